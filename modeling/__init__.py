@@ -1,0 +1,3 @@
+"""Models, federation, evaluation and the study report. Reads Parquet only."""
+
+import icufed  # noqa: F401  (turns usage reporting off)

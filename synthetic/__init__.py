@@ -1,0 +1,1 @@
+"""Simulated patients, written in each source's own file layout."""
