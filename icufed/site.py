@@ -9,6 +9,7 @@ from icufed.errors import InputError
 
 FORMAT_VERSION = 1
 MANIFEST = "site.json"
+WAREHOUSE = "warehouse.duckdb"
 # A source folder that holds this file was simulated, and every output made from it says so.
 SYNTHETIC_MARKER = "SYNTHETIC.txt"
 
@@ -47,7 +48,7 @@ class Site:
 
     @property
     def warehouse(self) -> Path:
-        return self.folder / "warehouse.duckdb"
+        return self.folder / WAREHOUSE
 
     @property
     def dbt_artifacts(self) -> Path:

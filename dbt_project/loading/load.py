@@ -1,0 +1,94 @@
+"""Read each source file once, keep the rows that the mapping names, and count the others."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+
+import duckdb
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from dbt_project.loading import psv, release
+from dbt_project.loading.layout import Table, locate
+from dbt_project.loading.mapping import (
+    COLUMNS,
+    EVERY_OTHER_ITEM,
+    mapped_items,
+    match_key,
+    read_mapping,
+)
+from dbt_project.runner import INPUT_VARIABLE
+from icufed.errors import InputError
+
+READERS: dict[str, Callable[[Table, list[Path]], Iterator[pa.RecordBatch]]] = {
+    "release": release.read,
+    "psv": psv.read,
+}
+TALLY = pa.schema(
+    {
+        "source_table": pa.string(),
+        "item": pa.string(),
+        "is_loaded": pa.bool_(),
+        "row_count": pa.int64(),
+    }
+)
+
+
+def load_source(warehouse: duckdb.DuckDBPyConnection, source: str, folder: str) -> pa.Table:
+    """Fill the `raw` schema, and return how many rows each table held."""
+    folder = folder or os.environ.get(INPUT_VARIABLE, "")
+    if not folder:
+        raise InputError("Name the source's folder, as in --vars '{source: eicu, input: DIR}'.")
+    located = locate(source, Path(folder))
+    mapping = read_mapping(source)
+    warehouse.execute("create schema if not exists raw")
+    _create(warehouse, "item_mapping", COLUMNS)
+    _insert(warehouse, "item_mapping", mapping)
+    tally = []
+    for table, files in located:
+        loaded, skipped = _load_table(warehouse, table, files, mapped_items(mapping, table.name))
+        tally.append((table.name, None, True, loaded))
+        tally += [(table.name, item, False, count) for item, count in skipped.items()]
+    return pa.Table.from_pylist([dict(zip(TALLY.names, row, strict=True)) for row in tally], TALLY)
+
+
+def _load_table(
+    warehouse: duckdb.DuckDBPyConnection, table: Table, files: list[Path], items: set[str]
+) -> tuple[int, Counter[str | None]]:
+    _create(warehouse, table.name, table.types)
+    loaded, skipped = 0, Counter[str | None]()
+    for batch in READERS[table.format](table, files):
+        if table.item_column and EVERY_OTHER_ITEM not in items:
+            batch = _keep_mapped(batch, table.item_column, items, skipped)
+        try:
+            _insert(warehouse, table.name, batch)
+        except duckdb.ConversionException as error:
+            place = files[0].parent if table.has_parts else files[0]
+            raise InputError(f"Cannot read {place}: {str(error).splitlines()[0]}") from error
+        loaded += batch.num_rows
+    return loaded, skipped
+
+
+def _keep_mapped(
+    batch: pa.RecordBatch, column: str, items: set[str], skipped: Counter[str | None]
+) -> pa.RecordBatch:
+    kept = []
+    for entry in pc.value_counts(batch[column]).to_pylist():
+        item = entry["values"]
+        if match_key(item) in items:
+            kept.append(item)
+        else:
+            skipped[None if item is None else str(item)] += entry["counts"]
+    return batch.filter(pc.is_in(batch[column], pa.array(kept, batch[column].type)))
+
+
+def _create(warehouse: duckdb.DuckDBPyConnection, name: str, types: Mapping[str, str]) -> None:
+    columns = ", ".join(f'"{column}" {kind}' for column, kind in types.items())
+    warehouse.execute(f'create or replace table raw."{name}" ({columns})')
+
+
+def _insert(warehouse: duckdb.DuckDBPyConnection, name: str, rows: pa.Table) -> None:
+    warehouse.register("arriving", rows)
+    warehouse.execute(f'insert into raw."{name}" by name select * from arriving')
+    warehouse.unregister("arriving")

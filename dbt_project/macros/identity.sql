@@ -1,0 +1,16 @@
+{# A source's own id if it is a plain number, else 53 bits of its hash. Never depends on other rows. #}
+{% macro stable_id(text) -%}
+    case
+        when regexp_full_match({{ text }}, '0|[1-9][0-9]{0,17}') then cast({{ text }} as bigint)
+        else cast(md5_number_lower({{ text }}) >> 11 as bigint)
+    end
+{%- endmacro %}
+
+{# A number in [0, 1) that depends only on the seed and the key. #}
+{% macro seeded_draw(key) -%}
+    (md5_number_lower(concat('{{ setting("seed") }}:', {{ key }})) / 2 ** 64)
+{%- endmacro %}
+
+{% macro concept(role) -%}
+    (select concept_id from {{ ref('concept_roles') }} where role = '{{ role }}')
+{%- endmacro %}

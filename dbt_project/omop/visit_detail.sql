@@ -1,0 +1,21 @@
+select
+    stay_id as visit_detail_id,
+    person_id,
+    {{ concept('intensive_care') }} as visit_detail_concept_id,
+    cast(admitted_at as date) as visit_detail_start_date,
+    admitted_at as visit_detail_start_datetime,
+    cast(discharged_at as date) as visit_detail_end_date,
+    discharged_at as visit_detail_end_datetime,
+    {{ concept('ehr') }} as visit_detail_type_concept_id,
+    cast(null as bigint) as provider_id,
+    care_site_id,
+    source_stay_id as visit_detail_source_value,
+    cast(null as integer) as visit_detail_source_concept_id,
+    cast(null as integer) as admitted_from_concept_id,
+    cast(null as varchar) as admitted_from_source_value,
+    cast(null as varchar) as discharged_to_source_value,
+    cast(null as integer) as discharged_to_concept_id,
+    cast(null as bigint) as preceding_visit_detail_id,
+    cast(null as bigint) as parent_visit_detail_id,
+    visit_id as visit_occurrence_id
+from {{ ref('kept_stays') }}

@@ -1,0 +1,17 @@
+icufed:
+  target: site
+  outputs:
+    site:
+      type: duckdb
+      path: "{{ var('site', 'site') }}/warehouse.duckdb"
+      threads: 1
+      config_options:
+        autoinstall_known_extensions: false
+        memory_limit: "{{ env_var('ICUFED_MEMORY_LIMIT', '3GB') }}"
+      settings:
+        TimeZone: UTC
+      plugins:
+        - module: dbt_project.plugin
+          config:
+            site: "{{ var('site', 'site') }}"
+            threads: "{{ env_var('ICUFED_THREADS', '') }}"
