@@ -169,12 +169,16 @@ def _open_csv(
         strict_mode=False,
     )
     named = {name: field for name, field in zip(names, fields, strict=True) if name}
-    is_ragged = f"{list(named.values())[-1]} is null or trim({spare}) != ''"
-    complaint = "error('a row has more or fewer fields than the header: ' || " + fields[0] + ")"
-    has_content = f"trim(concat({', '.join(fields)}), e' \\t\\r') != ''"
-    rows = rows.filter(
-        f"case when not {has_content} then false when {is_ragged} then {complaint} else true end"
-    )
+    text = f"concat({', '.join(fields)})"
+    whole_row = rf"\n([^\n]*[{separator}]){{{len(named) - 1}}}"
+    rows = rows.filter(f"""case
+        when not regexp_matches({text}, '\\S') then false
+        when regexp_matches({text}, '{whole_row}')
+            then error('a quote is never closed, in the row that starts ' || {fields[0]})
+        when {list(named.values())[-1]} is null or trim({spare}) != ''
+            then error('a row has more or fewer fields than the header. It starts ' || {fields[0]})
+        else true
+    end""")
     values = [
         f"nullif(nfc_normalize(trim({field}, e' \\t\\r')), '') as {_quoted(name)}"
         for name, field in named.items()
@@ -227,8 +231,11 @@ def _time(value: str, day_and_month: str) -> str:
     slashed = rf"regexp_replace(replace({value}, ',', ''), '^(\d+)[.-](\w+)[.-]', '\1/\2/')"
     # A year must have four digits: DuckDB would read 01/02/24 as a day in the year 1.
     return rf"""(case
-        when regexp_matches({value}, '^\d{{4}}[-/]')
-            then timezone('UTC', try_cast({value} as timestamptz))
+        when regexp_matches({value}, '^\d{{4}}[-/]') then case
+            when regexp_matches({value}, ':.*[Z+-]')
+                then timezone('UTC', try_cast({value} as timestamptz))
+            else try_cast({value} as timestamp)
+        end
         when regexp_matches({value}, '[ ./-]\d{{4}}\b') then try_strptime({slashed}, {formats})
     end)"""
 

@@ -76,6 +76,7 @@ def test_a_quoted_value_keeps_its_separator_and_line_break(read):
         (HEADER + "1;2024-01-01;high", "cannot read 'high' in column value"),
         (with_times("2024-01-31 13:00+01:00", "2024-02-01 08:30"), "has a UTC offset"),
         (CLEAN.replace("1234.5", "1234,5"), "more or fewer fields"),
+        (CLEAN.replace("1234.5", '"1234.5'), "a quote is never closed"),
         (CLEAN + "9,2024-02", "more or fewer fields"),
         (CLEAN.replace("value", "result"), "no column value. It has stay_id, taken_at, result"),
         (CLEAN.replace("value", "value,Value"), "more than one column value"),

@@ -1,0 +1,158 @@
+"""The coordinator's side of the evaluation. It sees aggregates only."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import permutations
+
+import numpy as np
+
+from icufed.errors import InputError
+from modeling.evaluation import curves
+from modeling.evaluation.aggregates import OVERALL, POLICY, SWEEP, ArmAggregates, SiteAggregates
+from modeling.evaluation.at_site import SiteEvaluator
+from modeling.evaluation.estimates import Estimate, difference, mean
+from modeling.evaluation.histogram import Histogram, quantile
+from modeling.evaluation.metrics import COUNTS, NO_DETECTION, Summary
+from modeling.evaluation.plan import LEAD_QUANTILES, EvaluationPlan
+from modeling.evaluation.ranking import areas, auroc_rounding_bound
+from modeling.evaluation.results import MEAN_OF_CLIENTS, MEAN_OF_SITES, POOLED, Evaluation, Key
+from modeling.evaluation.thresholds import SharedThresholds, shared_thresholds
+from modeling.evaluation.windows import CLIENT
+
+Metrics = Mapping[str, Estimate]
+
+COMPARED_METRICS = ("auroc", "auprc", "brier", "detection_rate", "utility")
+_SITES_AT_ONCE = 2
+_DECISION_POINTS = 50
+
+
+def evaluate(sites: Mapping[str, SiteEvaluator], plan: EvaluationPlan) -> Evaluation:
+    """Evaluate sites that are all on this machine."""
+    with ThreadPoolExecutor(_SITES_AT_ONCE) as pool:
+        validation = list(pool.map(SiteEvaluator.validation_scores, sites.values()))
+        thresholds = shared_thresholds(validation, plan)
+        aggregates = pool.map(lambda site: site.test_aggregates(thresholds), sites.values())
+        return combine(dict(zip(sites, aggregates, strict=True)), thresholds, plan)
+
+
+def combine(
+    sites: Mapping[str, SiteAggregates], thresholds: SharedThresholds, plan: EvaluationPlan
+) -> Evaluation:
+    if empty := [site for site, arms in sites.items() if not arms]:
+        raise InputError(
+            f"Site {empty[0]} has no test rows, so nothing can be evaluated there. "
+            "With so few patients, cross-validate: set `folds`."
+        )
+    names = dict.fromkeys(arm for arms in sites.values() for arm in arms)
+    arms = {arm: {site: sent[arm] for site, sent in sites.items() if arm in sent} for arm in names}
+    metrics = {key: found for arm in arms for key, found in _metrics(arm, arms[arm])}
+    places = {Key(arm, site): [sent] for arm in arms for site, sent in arms[arm].items()}
+    if len(sites) > 1:
+        places |= {Key(arm, POOLED): list(arms[arm].values()) for arm in arms}
+        metrics |= {key: found for arm in arms for key, found in _across_sites(arm, arms[arm])}
+    return Evaluation(
+        plan=plan,
+        arms=list(arms),
+        sites=list(sites),
+        has_onsets=any("detection_rate" in found for found in metrics.values()),
+        leaky_arms={arm for arm in arms if any(sent.is_leaky for sent in arms[arm].values())},
+        thresholds=thresholds,
+        results={
+            key: {name: estimate.result() for name, estimate in found.items()}
+            for key, found in metrics.items()
+        },
+        differences={
+            pair: {name: estimate.result() for name, estimate in found.items()}
+            for pair, found in _differences(arms, metrics)
+        },
+        curves={key: _curves(parts) for key, parts in places.items()},
+        auroc_rounding_bound=max(
+            auroc_rounding_bound(Histogram.sum(sent.scores for sent in by_site.values()))
+            for by_site in arms.values()
+        ),
+    )
+
+
+def _metrics(arm: str, sites: Mapping[str, ArmAggregates]) -> Iterator[tuple[Key, Metrics]]:
+    clients: dict[str, Metrics] = {}
+    for site, sent in sites.items():
+        views = {view: summary.metrics() for view, summary in sent.views.items()}
+        yield from ((Key(arm, site, view), found) for view, found in views.items())
+        own = {f"client {view.level}": m for view, m in views.items() if view.kind == CLIENT}
+        clients |= own or {f"site {site}": views[OVERALL]}
+    if len(clients) > len(sites):
+        yield Key(arm, MEAN_OF_CLIENTS), _means(clients)
+
+
+def _across_sites(arm: str, sites: Mapping[str, ArmAggregates]) -> Iterator[tuple[Key, Metrics]]:
+    parts = list(sites.values())
+    overall = {f"site {site}": sent.views[OVERALL].metrics() for site, sent in sites.items()}
+    yield Key(arm, MEAN_OF_SITES), _means(overall)
+    pooled = Summary.pooled([sent.views[OVERALL] for sent in parts]) | _from_histograms(parts)
+    yield Key(arm, POOLED), pooled.metrics()
+    for view in parts[0].views:
+        if view.kind in (SWEEP, POLICY):
+            summaries = [sent.views[view] for sent in parts]
+            yield Key(arm, POOLED, view), Summary.pooled(summaries).metrics()
+
+
+def _means(places: Mapping[str, Metrics]) -> Metrics:
+    """Unweighted. A mean that left out a place would mislead, so one gap makes it undefined."""
+
+    def located(place: str, estimate: Estimate) -> Estimate:
+        return Estimate.undefined(f"at {place}, {estimate.reason}") if estimate.reason else estimate
+
+    return {
+        name: mean([located(place, found[name]) for place, found in places.items()])
+        for name in next(iter(places.values()))
+        if name not in COUNTS and all(name in found for found in places.values())
+    }
+
+
+def _from_histograms(parts: Sequence[ArmAggregates]) -> Summary:
+    """Pooled metrics that need the ranks of all rows. They have no interval."""
+    scores = Histogram.sum(sent.scores for sent in parts)
+    leads = Histogram.sum(sent.lead_hours for sent in parts)
+    site = parts[0].views[OVERALL].statistics
+    found = {
+        name: Estimate.of(np.array([area]), "the eligible test windows hold only one class")
+        for name, area in zip(("auroc", "auprc"), areas(scores), strict=True)
+    }
+    for name, share in LEAD_QUANTILES.items():
+        if name in site:
+            hours = quantile(leads.scores, leads.counts[:, np.newaxis], share)
+            found[name] = Estimate.of(hours, NO_DETECTION)
+    return Summary({}, found | {"threshold": site["threshold"]})
+
+
+def _differences(
+    arms: Mapping[str, Mapping[str, ArmAggregates]], metrics: Mapping[Key, Metrics]
+) -> Iterator[tuple[tuple[Key, str], Metrics]]:
+    cohorts = {arm: {site: sent.cohort for site, sent in arms[arm].items()} for arm in arms}
+    compared = [key for key in metrics if key.view.kind in (OVERALL.kind, CLIENT)]
+    for arm, reference in permutations(arms, 2):
+        if cohorts[arm] != cohorts[reference]:
+            continue
+        for key in compared:
+            if key.arm == arm and (other := metrics.get(key._replace(arm=reference))):
+                names = [name for name in COMPARED_METRICS if name in other]
+                yield (key, reference), {n: difference(metrics[key][n], other[n]) for n in names}
+
+
+def _curves(parts: Sequence[ArmAggregates]) -> dict[str, curves.Curve]:
+    scores = Histogram.sum(sent.scores for sent in parts)
+    leads = Histogram.sum(sent.lead_hours for sent in parts)
+    recalibrated = [sent.recalibrated_scores for sent in parts if sent.recalibrated_scores]
+    found = {"lead_time": curves.cumulative(leads)} if len(leads.scores) else {}
+    if not 0 < scores.outcomes.sum() < scores.counts.sum():
+        return found
+    found |= {"roc": curves.roc(scores), "precision_recall": curves.precision_recall(scores)}
+    if len(recalibrated) == len(parts):
+        found["reliability_recalibrated"] = curves.reliability(Histogram.sum(recalibrated))
+    if all(sent.is_probability for sent in parts):
+        # Decisions are made at risks around the outcome's own frequency.
+        highest = min(10 * scores.outcomes.sum() / scores.counts.sum(), 0.9)
+        risks = np.linspace(0, highest, _DECISION_POINTS + 1)
+        found["reliability"] = curves.reliability(scores)
+        found["net_benefit"] = curves.net_benefit(scores, risks)
+    return found
