@@ -1,0 +1,1 @@
+"""One writer for each source, and what they share."""
