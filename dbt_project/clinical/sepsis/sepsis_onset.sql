@@ -17,10 +17,14 @@ suspicions as (
     {% endif %}
 ),
 
-candidates as (
-    {% if definition == 'supplied' %}
+supplied as (
     select visit_detail_id as stay_id, condition_start_datetime as onset_at
     from {{ ref('condition_occurrence') }}
+),
+
+candidates as (
+    {% if definition == 'supplied' %}
+    select * from supplied
     {% elif definition == 'sofa_rise' %}
     select stay_id, ends_at as onset_at, sofa, baseline
     from hours

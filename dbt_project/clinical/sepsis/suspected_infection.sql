@@ -4,6 +4,18 @@ with stays as (
     select * from {{ ref('icu_stay') }}
 ),
 
+doses as (
+    select * from {{ ref('antibiotic_dose') }}
+),
+
+courses as (
+    select * from {{ ref('antibiotic_course') }}
+),
+
+cultures as (
+    select * from {{ ref('culture') }}
+),
+
 {% if setting('sepsis_definition') == 'antibiotics_only' %}
 -- A course of 72 h, or one that death or discharge cut short.
 suspicions as (
@@ -13,7 +25,7 @@ suspicions as (
         courses.started_at as antibiotic_at,
         cast(null as timestamp) as culture_at
     from stays
-    inner join {{ ref('antibiotic_course') }} as courses on stays.person_id = courses.person_id
+    inner join courses on stays.person_id = courses.person_id
     where
         courses.ended_at >= courses.started_at + interval 72 hour
         or courses.ended_at >= least(stays.discharged_at, stays.died_at) - interval 24 hour
@@ -26,16 +38,16 @@ suspicions as (
         least(doses.started_at, cultures.taken_at) as suspected_at,
         doses.started_at as antibiotic_at,
         cultures.taken_at as culture_at
-    from {{ ref('antibiotic_dose') }} as doses
-    inner join {{ ref('culture') }} as cultures
+    from doses
+    inner join cultures
         on doses.person_id = cultures.person_id
         and doses.started_at >= cultures.taken_at - interval 24 hour
         and doses.started_at <= cultures.taken_by_at + interval 72 hour
     inner join stays on doses.person_id = stays.person_id
     {% if follows_mimic_code() %}
     where doses.started_at >= stays.admitted_at and doses.started_at < stays.discharged_at
-    qualify cultures.taken_at
-        = min(cultures.taken_at) over (partition by stays.stay_id, doses.started_at)
+    qualify cultures.taken_by_at
+        = min(cultures.taken_by_at) over (partition by stays.stay_id, doses.started_at)
     {% endif %}
 )
 {% endif %}
