@@ -5,6 +5,8 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
+from icufed.errors import InputError
+
 Task = Literal["sepsis_vitals", "sepsis_sofa", "weaning"]
 Horizon = Literal[3, 6, 12]
 Partition = Literal["site", "care_unit", "admission_type", "hospital", "single"]
@@ -61,8 +63,16 @@ class Arm(Settings):
 
     @model_validator(mode="after")
     def _check_recipe(self) -> Self:
-        if self.is_baseline and (self.training or self.params or self.is_leaky):
-            raise ValueError(f"'{self.model}' is not trained: remove training, params and leaks.")
+        if self.is_baseline:
+            if self.training or self.params or self.is_leaky:
+                raise ValueError(f"'{self.model}' is not trained: drop training, params and leaks.")
+            return self
+        from modeling.jobs import Recipe  # Loads the model's library, to check its parameters.
+
+        try:
+            Recipe.of(self)
+        except InputError as error:
+            raise ValueError(error) from error
         return self
 
 

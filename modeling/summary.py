@@ -30,7 +30,7 @@ class ArmSummary:
     leaks: Leaks
     is_control: bool
     is_probability: bool
-    """False for rules and controls, whose scores only rank."""
+    """False for the rules and the random control, whose scores only rank."""
     is_saved: bool = False
     device: str = "cpu"
     seconds: float = 0

@@ -1,0 +1,11 @@
+"""The federated methods: the family of models that each trains, and its class.
+
+`training: federated` takes the first method listed for the model's family.
+"""
+
+METHODS = {
+    "fedavg": ("network", "modeling.federation.averaging:FedAvg"),
+    "fedprox": ("network", "modeling.federation.averaging:FedProx"),
+    "bagging": ("boosted trees", "modeling.federation.bagging:Bagging"),
+    "paper_bagging": ("boosted trees", "modeling.federation.bagging:PaperBagging"),
+}

@@ -1,0 +1,1 @@
+"""What the torch models share. Nothing here imports Flower."""

@@ -1,0 +1,117 @@
+"""Tree ensembles in XGBoost's JSON format, whoever grew the trees."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import xgboost
+from numpy.typing import NDArray
+
+from modeling.learning import Predictor
+from modeling.rows import Floats
+
+Tree = dict[str, Any]
+
+NO_CHILD = -1
+NO_PARENT = 2**31 - 1
+
+
+class TreePredictor(Predictor):
+    """An ordinary XGBoost model. It scores on the CPU, where the rows are."""
+
+    file_name = "xgboost.json"
+
+    def __init__(self, booster: xgboost.Booster, inputs: tuple[str, ...]) -> None:
+        booster.set_param({"device": "cpu"})
+        self.booster, self.inputs = booster, inputs
+
+    def score(self, x: Floats) -> Floats:
+        # A forest's sum of float32 leaves can pass 1 by rounding.
+        return np.asarray(self.booster.inplace_predict(x)).clip(0, 1)
+
+    def dump(self) -> bytes:
+        return bytes(self.booster.save_raw("json"))
+
+
+def load_booster(dumped: bytes) -> xgboost.Booster:
+    return xgboost.Booster(model_file=bytearray(dumped))
+
+
+def margins_of(booster: xgboost.Booster, x: Floats) -> Floats:
+    if not len(x):
+        return np.empty(0, dtype=np.float32)
+    return np.asarray(booster.inplace_predict(x, predict_type="margin"))
+
+
+def trees_of(booster: xgboost.Booster) -> list[Tree]:
+    return list(
+        json.loads(booster.save_raw("json"))["learner"]["gradient_booster"]["model"]["trees"]
+    )
+
+
+def scaled(tree: Tree, factor: float) -> Tree:
+    """The tree with its leaves multiplied. XGBoost keeps a leaf's value in place of a threshold."""
+    nodes = zip(tree["split_conditions"], tree["left_children"], strict=True)
+    return tree | {
+        "split_conditions": [value * factor if left == NO_CHILD else value for value, left in nodes]
+    }
+
+
+def tree_from_nodes(
+    left: NDArray[Any],
+    right: NDArray[Any],
+    feature: NDArray[Any],
+    threshold_or_value: NDArray[Any],
+    is_missing_left: NDArray[Any],
+) -> Tree:
+    """A tree from arrays over its nodes, root first. A value under the threshold goes left."""
+    # XGBoost needs each right child to directly follow its sibling.
+    inner = np.flatnonzero(left != NO_CHILD)
+    order = np.concatenate([[0], np.column_stack([left[inner], right[inner]]).ravel()])
+    new_id = np.argsort(order)
+    is_leaf = left[order] == NO_CHILD
+    zeros = np.zeros(len(order))
+    arrays = {
+        "left_children": np.where(is_leaf, NO_CHILD, new_id[left[order]]),
+        "right_children": np.where(is_leaf, NO_CHILD, new_id[right[order]]),
+        "parents": np.concatenate([[NO_PARENT], new_id[inner].repeat(2)]),
+        "split_indices": np.where(is_leaf, 0, feature[order]),
+        "split_conditions": threshold_or_value[order].astype(float),
+        "default_left": is_missing_left[order].astype(int),
+        "split_type": zeros.astype(int),
+        **dict.fromkeys(["base_weights", "loss_changes", "sum_hessian"], zeros),
+        **dict.fromkeys(
+            ["categories", "categories_nodes", "categories_segments", "categories_sizes"], zeros[:0]
+        ),
+    }
+    return {name: values.tolist() for name, values in arrays.items()}
+
+
+def assemble(
+    trees: Sequence[Tree], width: int, base_score: float = 0.5, objective: str = "binary:logistic"
+) -> xgboost.Booster:
+    """One model of these trees over `width` inputs. The default base score adds 0 to the margin."""
+    shape = {"num_deleted": "0", "num_feature": str(width), "size_leaf_vector": "1"}
+    model = {
+        "gbtree_model_param": {"num_parallel_tree": "1", "num_trees": str(len(trees))},
+        "iteration_indptr": list(range(len(trees) + 1)),
+        "tree_info": [0] * len(trees),
+        "trees": [
+            tree | {"id": index, "tree_param": shape | {"num_nodes": str(len(tree["parents"]))}}
+            for index, tree in enumerate(trees)
+        ],
+    }
+    learner = {
+        "attributes": {},
+        "gradient_booster": {"name": "gbtree", "model": model},
+        "learner_model_param": {
+            "base_score": f"[{base_score:.9E}]",
+            "num_feature": str(width),
+            "num_class": "0",
+            "num_target": "1",
+            "boost_from_average": "0",
+        },
+        "objective": {"name": objective, "reg_loss_param": {"scale_pos_weight": "1"}},
+    }
+    return load_booster(json.dumps({"learner": learner, "version": [3, 2, 0]}).encode())
