@@ -5,7 +5,7 @@
 
 {# One of the source's tables, once `source_files` has loaded it. #}
 {% macro raw(table) %}
-    {% do ref('source_files') %}
+    {% if not execute %}{% do ref('source_files') %}{% endif %}
     {{ return(source(var('source'), table)) }}
 {% endmacro %}
 

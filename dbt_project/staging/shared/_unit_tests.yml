@@ -1,0 +1,355 @@
+unit_tests:
+  - name: a_stay_keeps_a_numeric_id_and_is_rejected_if_its_times_are_unusable
+    model: stays
+    given:
+      - input: ref('source_stays')
+        format: csv
+        rows: |
+          source_person_id,source_stay_id,admitted_at,discharged_at
+          7,70,2020-01-01 08:00,2020-01-02 08:00
+          7,71,2020-01-03 08:00,2020-01-02 08:00
+          8,80,,2020-01-02 08:00
+    expect:
+      format: csv
+      rows: |
+        person_id,stay_id,visit_id,reject_reason
+        7,70,70,
+        7,71,71,discharged before admission
+        8,80,80,no admission time
+
+  - name: antibiotics_are_read_from_drug_names
+    model: source_items
+    given:
+      - input: ref('source_events')
+        format: csv
+        rows: |
+          source_table,item
+          orders,Zosyn 4.5 g
+          orders,Vancomycin trough
+          orders,Aspirin
+          chart,HR
+          chart,Alarm
+      - input: source('mapping', 'item_mapping')
+        format: csv
+        rows: |
+          source_table,item,variable
+          orders,*,antibiotic
+          chart,hr,heart_rate
+      - input: ref('antibiotic_names')
+        format: csv
+        rows: |
+          name_pattern,variable
+          zosyn,tazobactam
+          zosyn,piperacillin
+          vancomy,vancomycin
+      - input: ref('antibiotic_exclusions')
+        format: csv
+        rows: |
+          name_pattern
+          trough
+    expect:
+      format: csv
+      rows: |
+        item,variable,is_mapped
+        Zosyn 4.5 g,piperacillin,true
+        Vancomycin trough,,false
+        Aspirin,,false
+        HR,heart_rate,true
+        Alarm,,false
+
+  - name: fio2_is_read_as_a_fraction_or_a_percentage
+    model: events
+    given:
+      - input: ref('source_events')
+        format: csv
+        rows: |
+          source_table,item,stay_id,occurred_at,number
+          t,o2,1,2020-01-01 08:00,0.4
+          t,o2,1,2020-01-01 08:00,40
+          t,o2,1,2020-01-01 08:00,4
+          t,o2,1,2020-01-01 08:00,140
+      - input: ref('source_items')
+        format: csv
+        rows: |
+          source_table,item,variable,is_mapped
+          t,o2,fio2,true
+      - input: source('mapping', 'item_mapping')
+        rows: []
+      - input: ref('stays')
+        format: csv
+        rows: |
+          stay_id,person_id
+          1,1
+      - input: ref('variables')
+        format: csv
+        rows: |
+          variable,kind,plausible_min,plausible_max
+          fio2,ventilator,21,100
+          temperature,vital,25,45
+          creatinine,laboratory,0.05,30
+          gcs_verbal,score,1,5
+    expect:
+      format: csv
+      rows: |
+        source_number,value,reject_reason
+        0.4,40,
+        40,40,
+        4,4,implausible value
+        140,140,implausible value
+
+  - name: values_are_converted_decoded_and_read_from_text
+    model: events
+    given:
+      - input: ref('source_events')
+        format: csv
+        rows: |
+          source_table,item,stay_id,occurred_at,number,text
+          t,f,1,2020-01-01 08:00,98.6,
+          t,v,1,2020-01-01 08:00,,TUBE
+          t,c,1,2020-01-01 08:00,,<0.1
+          t,c,1,2020-01-01 08:00,,lost
+          t,c,2,2020-01-01 08:00,1,
+      - input: ref('source_items')
+        format: csv
+        rows: |
+          source_table,item,mapped_item,variable,factor,offset,has_codes,is_mapped
+          t,f,f,temperature,0.5555555556,-17.7777777778,false,true
+          t,v,v,gcs_verbal,,,true,true
+          t,c,c,creatinine,,,false,true
+      - input: source('mapping', 'item_mapping')
+        format: csv
+        rows: |
+          source_table,item,value,variable,score,rule
+          t,v,Tube,gcs_verbal,1,intubated
+      - input: ref('stays')
+        format: csv
+        rows: |
+          stay_id,person_id
+          1,1
+      - input: ref('variables')
+        format: csv
+        rows: |
+          variable,kind,plausible_min,plausible_max
+          fio2,ventilator,21,100
+          temperature,vital,25,45
+          creatinine,laboratory,0.05,30
+          gcs_verbal,score,1,5
+    expect:
+      format: csv
+      rows: |
+        item,value,rule,reject_reason
+        f,37,,
+        v,1,intubated,
+        c,0.1,,
+        c,,,no number
+        c,1,,no ICU stay
+
+  - name: a_result_is_known_when_stored_and_a_bedside_value_when_charted
+    model: events
+    overrides:
+      vars:
+        lab_delay_hours: 1
+    given:
+      - input: ref('source_events')
+        format: csv
+        rows: |
+          source_table,item,stay_id,occurred_at,stored_at,number
+          t,c,1,2020-01-01 10:00,2020-01-01 11:30,1
+          t,c,1,2020-01-01 10:00,2020-01-01 09:00,2
+          t,c,1,2020-01-01 10:00,,3
+          t,t,1,2020-01-01 10:00,2020-01-01 12:00,37
+      - input: ref('source_items')
+        format: csv
+        rows: |
+          source_table,item,variable,is_mapped
+          t,c,creatinine,true
+          t,t,temperature,true
+      - input: source('mapping', 'item_mapping')
+        rows: []
+      - input: ref('stays')
+        format: csv
+        rows: |
+          stay_id,person_id
+          1,1
+      - input: ref('variables')
+        format: csv
+        rows: |
+          variable,kind,plausible_min,plausible_max
+          fio2,ventilator,21,100
+          temperature,vital,25,45
+          creatinine,laboratory,0.05,30
+          gcs_verbal,score,1,5
+    expect:
+      format: csv
+      rows: |
+        value,available_at
+        1,2020-01-01 11:30
+        2,2020-01-01 10:00
+        3,2020-01-01 11:00
+        37,2020-01-01 10:00
+
+  - name: a_gas_counts_once_its_sample_is_known_to_be_arterial
+    model: blood_gases
+    given:
+      - input: ref('events')
+        format: csv
+        rows: |
+          person_id,group_id,variable,rule,value,available_at
+          1,a,blood_gas_site,,1,2020-01-01 09:00
+          1,a,pao2,arterial_only,90,2020-01-01 08:00
+          1,b,blood_gas_site,,0,2020-01-01 08:00
+          1,b,pao2,arterial_unless_stated,40,2020-01-01 08:00
+          1,c,pao2,arterial_only,50,2020-01-01 08:00
+          1,d,pao2,arterial_unless_stated,60,2020-01-01 08:00
+    expect:
+      format: csv
+      rows: |
+        value,available_at,reject_reason
+        90,2020-01-01 09:00,
+        40,2020-01-01 08:00,not arterial
+        50,2020-01-01 08:00,not arterial
+        60,2020-01-01 08:00,
+
+  - name: irrigant_is_subtracted_and_a_deficit_is_unknown
+    model: urine_volumes
+    given:
+      - input: ref('events')
+        format: csv
+        rows: |
+          person_id,stay_id,kind,variable,occurred_at,rule,value
+          1,1,urine,urine_output,2020-01-01 08:00,irrigant,-3000
+          1,1,urine,urine_output,2020-01-01 08:00,irrigant,3200
+          1,1,urine,urine_output,2020-01-01 09:00,irrigant,-2000
+          1,1,urine,urine_output,2020-01-01 09:00,irrigant,1500
+      - input: ref('stays')
+        format: csv
+        rows: |
+          stay_id,admitted_at
+          1,2020-01-01 00:00
+      - input: ref('variables')
+        format: csv
+        rows: |
+          variable,plausible_min,plausible_max
+          urine_output,0,5000
+    expect:
+      format: csv
+      rows: |
+        occurred_at,value,reject_reason
+        2020-01-01 08:00,200,
+        2020-01-01 08:00,200,merged with a record of the same time
+        2020-01-01 09:00,,
+        2020-01-01 09:00,,merged with a record of the same time
+
+  - name: an_hourly_urine_rate_covers_the_time_since_the_last_record
+    model: urine_volumes
+    given:
+      - input: ref('events')
+        format: csv
+        rows: |
+          person_id,stay_id,kind,variable,occurred_at,rule,value
+          1,1,urine,urine_output,2020-01-01 02:00,hourly_rate,50
+          1,1,urine,urine_output,2020-01-01 05:00,hourly_rate,10
+      - input: ref('stays')
+        format: csv
+        rows: |
+          stay_id,admitted_at
+          1,2020-01-01 00:00
+      - input: ref('variables')
+        format: csv
+        rows: |
+          variable,plausible_min,plausible_max
+          urine_output,0,5000
+    expect:
+      format: csv
+      rows: |
+        occurred_at,value
+        2020-01-01 02:00,100
+        2020-01-01 05:00,30
+
+  - name: snapshots_and_increments_become_spans
+    model: drug_records
+    given:
+      - input: ref('events')
+        format: csv
+        rows: |
+          person_id,kind,variable,timing,occurred_at,value,route
+          1,pressor,dopamine,snapshot,2020-01-01 01:00,5,
+          1,pressor,dopamine,snapshot,2020-01-01 02:00,6,
+          2,pressor,dopamine,increment,2020-01-01 01:00,0,
+          2,pressor,dopamine,increment,2020-01-01 03:00,900,
+          3,antibiotic,vancomycin,instant,2020-01-01 01:00,,Oral rinse
+      - input: ref('routes')
+        format: csv
+        rows: |
+          route,is_systemic,name_pattern
+          oral,true,oral
+          topical,false,rinse
+    expect:
+      format: csv
+      rows: |
+        dose,started_at,ended_at,reject_reason
+        5,2020-01-01 01:00,2020-01-01 02:00,
+        6,2020-01-01 02:00,2020-01-01 06:00,
+        0,2020-01-01 01:00,2020-01-01 01:00,nothing given
+        900,2020-01-01 01:00,2020-01-01 03:00,
+        ,2020-01-01 01:00,2020-01-01 01:00,not a systemic route
+
+  - name: a_rate_uses_only_a_weight_known_by_then
+    model: drug_doses
+    given:
+      - input: ref('drug_records')
+        format: csv
+        rows: |
+          person_id,variable,timing,available_at,dose,source_unit
+          1,norepinephrine,interval,2020-01-01 01:00,0.0002,mg/kg/min
+          1,norepinephrine,interval,2020-01-01 01:00,6,mcg/min
+          1,norepinephrine,interval,2020-01-01 03:00,7,mcg/min
+          1,norepinephrine,interval,2020-01-01 03:00,12,
+      - input: ref('events')
+        format: csv
+        rows: |
+          person_id,variable,available_at,value
+          1,weight,2020-01-01 02:00,50
+      - input: ref('variables')
+        format: csv
+        rows: |
+          variable,plausible_min,plausible_max
+          weight,20,400
+          norepinephrine,0,5
+      - input: ref('dose_units')
+        format: csv
+        rows: |
+          unit,micrograms,minutes,is_per_kg
+          mg/kg/min,1000,1,true
+          ug/min,1,1,false
+    expect:
+      format: csv
+      rows: |
+        dose,rate_ug_kg_min
+        0.0002,0.2
+        6,
+        7,0.14
+        12,
+
+  - name: a_stay_with_no_discharge_ends_with_its_last_record
+    model: kept_stays
+    given:
+      - input: ref('stays')
+        format: csv
+        rows: |
+          stay_id,admitted_at,discharged_at
+          1,2020-01-01 00:00,
+          2,2020-01-01 00:00,2020-01-01 05:00
+      - input: ref('events')
+        format: csv
+        rows: |
+          stay_id,occurred_at
+          1,2020-01-01 03:00
+          1,2020-01-01 09:00
+          2,2020-01-01 09:00
+    expect:
+      format: csv
+      rows: |
+        stay_id,discharged_at
+        1,2020-01-01 09:00
+        2,2020-01-01 05:00
