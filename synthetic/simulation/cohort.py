@@ -96,7 +96,7 @@ def _simulate_batch(
 def _statements(
     patients: pl.DataFrame, readings: pl.DataFrame, ventilation: pl.DataFrame
 ) -> pl.DataFrame:
-    """Body size, whether ventilation is on, and a last pulse for layouts that chart no discharge."""
+    """Body size, whether ventilation is on, and a last pulse that dates the discharge."""
 
     def stated(rows: pl.DataFrame, variable: str, minute: pl.Expr, value: pl.Expr) -> pl.DataFrame:
         return rows.select(

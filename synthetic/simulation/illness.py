@@ -51,14 +51,16 @@ def draw_illness(rng: np.random.Generator, traits: Traits, patients: pl.DataFram
     is_septic = (infection_hour < NEVER) & (rng.random(stays) < 0.9)
 
     since_infection = HOURS - np.where(infection_hour == 0, -4, infection_hour)[:, None]
-    on_arrival = np.where(arrives_ill, rng.uniform(0.7, 1.5, stays), rng.uniform(0, 0.1, stays))
+    on_arrival = np.where(arrives_ill, rng.uniform(0.7, 1.5, stays), 0)
     severity = _bout(rng, HOURS, on_arrival, rise_hours=np.ones(stays))
     septic_peak = is_septic * rng.uniform(0.6, 1.4, stays)
     severity += _bout(rng, since_infection, septic_peak, rise_hours=np.full(stays, 2.0))
 
     # Inflammation builds for hours before an infection shows, but also comes and goes without one.
-    inflammation = _bout(rng, since_infection, np.ones(stays), rng.uniform(10, 32, stays))
-    inflammation += 0.35 * wander(rng, stays, np.arange(stays)[:, None], HOURS).clip(0)
+    infection = _bout(rng, since_infection, np.ones(stays), rng.uniform(12, 36, stays)) ** 0.7
+    sterile = 0.45 * wander(rng, stays, np.arange(stays)[:, None], HOURS).clip(0)
+    inflammation = 0.85 * infection + sterile
+    severity += 0.08 * inflammation
 
     organs = {organ: severity * rng.uniform(0.3, 1.35, (stays, 1)) for organ in ORGANS}
     arrives_ventilated = rng.random(stays) < np.maximum(0.7 * arrives_ill, 0.4 * is_elective)
@@ -66,10 +68,10 @@ def draw_illness(rng: np.random.Generator, traits: Traits, patients: pl.DataFram
 
     needs_support = (peep > 0) | (organs["circulation"] > SHOCK)
     recovery_hour = _recovery_hours(rng, infection_hour, needs_support)
-    hazard = 0.002 * severity**2 * np.exp(0.5 * frailty)[:, None]
+    hazard = 0.005 * severity**2 * np.exp(0.5 * frailty)[:, None]
     is_fatal = (rng.random(hazard.shape) < hazard) & (HOURS >= 12)
     is_fatal &= (recovery_hour[:, None] > HOURS) & patients["is_last_visit"].to_numpy()[:, None]
-    dies = is_fatal.any(axis=1)
+    dies = is_fatal.max(axis=1)
     hours = np.where(dies, is_fatal.argmax(axis=1), recovery_hour)
 
     shows_in_time = infection_hour < hours

@@ -47,6 +47,7 @@ def cultures(rng: np.random.Generator, illness: Illness) -> pl.DataFrame:
     # An infection that is there on arrival was cultured just before it.
     suspected = np.where(illness.infection_hour == 0, -40, illness.infection_hour * 60 + 20)
     hottest = (illness.inflammation * illness.is_present).argmax(axis=1) * 60 + 20
+    grows = is_infected & (rng.random(stays) < 0.35)
     taken = [
         ("blood_culture", is_infected, suspected),
         ("sputum_culture", is_infected & (rng.random(stays) < 0.4), suspected + 10),
@@ -57,7 +58,7 @@ def cultures(rng: np.random.Generator, illness: Illness) -> pl.DataFrame:
         pl.DataFrame({"stay": np.arange(stays), "minute": minute})
         .with_columns(
             variable=pl.lit(kind),
-            is_positive=pl.Series(is_infected & (rng.random(stays) < 0.35)),
+            is_positive=pl.Series(grows & (kind != "screening_swab")),
         )
         .filter(is_taken)
         for kind, is_taken, minute in taken

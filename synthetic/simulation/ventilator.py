@@ -37,7 +37,7 @@ def set_peep(
         lowers = is_weaned & (peep > LOWEST_PEEP) & (peep >= needed)
         extubates = is_weaned & (peep == LOWEST_PEEP) & (failure < EXTUBATION_LUNG_FAILURE)
 
-        setback_log_odds = -1.8 + 1.5 * frailty + failure - extubates - hour / 100
+        setback_log_odds = -1.9 + 2.3 * frailty + failure - hour / 100
         fails = (lowers | extubates) & (rng.logistic(size=stays) < setback_log_odds)
         setback_hour = np.where(fails, hour + rng.integers(4, 20, stays), setback_hour)
 
