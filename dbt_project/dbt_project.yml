@@ -54,6 +54,12 @@ vars:
     first_window_hour: {default: 6, range: [1, 24]}
     windows_per_stay: {default: 0.0, range: [0, 1000]}
 
+    # How the csv and omop sources' files were saved. These four define nothing about a study.
+    date_order: {default: detect, choices: [detect, day_first, month_first]}
+    decimal_mark: {default: detect, choices: [detect, ".", ","]}
+    encoding: {default: utf-8, choices: [utf-8, utf-16, windows-1250, windows-1251, windows-1252]}
+    time_zone: {default: as_written}
+
     sepsis_definition:
       default: sepsis3
       choices: [sepsis3, antibiotics_only, sofa_rise, mimic_code, supplied]

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dbt_project.loading import psv, release
+from dbt_project.loading.export_checks import check_export
 from dbt_project.loading.layout import Table, locate
 from dbt_project.loading.mapping import (
     COLUMNS,
@@ -18,7 +19,10 @@ from dbt_project.loading.mapping import (
     match_key,
     read_mapping,
 )
+from dbt_project.loading.saved import SavedReader
+from dbt_project.loading.site_mapping import read_site_mapping
 from dbt_project.runner import INPUT_VARIABLE
+from dbt_project.settings import validated
 from icufed.errors import InputError
 
 READERS: dict[str, Callable[[Table, list[Path]], Iterator[pa.RecordBatch]]] = {
@@ -35,37 +39,55 @@ TALLY = pa.schema(
 )
 
 
-def load_source(warehouse: duckdb.DuckDBPyConnection, source: str, folder: str) -> pa.Table:
-    """Fill the `raw` schema, and return how many rows each table held."""
+def load_source(
+    warehouse: duckdb.DuckDBPyConnection, source: str, folder: str, reading: Mapping[str, str] = {}
+) -> pa.Table:
+    """Fill the `raw` schema, and return how many rows each table held.
+
+    `reading` holds the settings that say how files were saved. An empty one takes its default.
+    """
     folder = folder or os.environ.get(INPUT_VARIABLE, "")
     if not folder:
         raise InputError("Name the source's folder, as in --vars '{source: eicu, input: DIR}'.")
     located = locate(source, Path(folder))
-    mapping = read_mapping(source)
+    saved = SavedReader(validated(source, {name: text for name, text in reading.items() if text}))
+    mapping = read_mapping(source, read_site_mapping(source, located, saved))
     warehouse.execute("create schema if not exists raw")
     _create(warehouse, "item_mapping", COLUMNS)
     _insert(warehouse, "item_mapping", mapping)
     tally = []
     for table, files in located:
-        loaded, skipped = _load_table(warehouse, table, files, mapped_items(mapping, table.name))
+        listed = mapped_items(mapping, table.name)
+        items = listed if table.item_column and EVERY_OTHER_ITEM not in listed else None
+        batches = (
+            saved.read(table, files, items)
+            if table.format == "saved"
+            else READERS[table.format](table, files)
+        )
+        try:
+            loaded, skipped = _load_table(warehouse, table, batches, items)
+        except duckdb.ConversionException as error:
+            place = files[0].parent if len(files) > 1 else files[0]
+            raise InputError(f"Cannot read {place}: {str(error).splitlines()[0]}") from error
         tally.append((table.name, None, True, loaded))
         tally += [(table.name, item, False, count) for item, count in skipped.items()]
+    if source == "csv":
+        check_export(warehouse)
     return pa.Table.from_pylist([dict(zip(TALLY.names, row, strict=True)) for row in tally], TALLY)
 
 
 def _load_table(
-    warehouse: duckdb.DuckDBPyConnection, table: Table, files: list[Path], items: set[str]
+    warehouse: duckdb.DuckDBPyConnection,
+    table: Table,
+    batches: Iterator[pa.RecordBatch],
+    items: set[str] | None,
 ) -> tuple[int, Counter[str | None]]:
     _create(warehouse, table.name, table.types)
     loaded, skipped = 0, Counter[str | None]()
-    for batch in READERS[table.format](table, files):
-        if table.item_column and EVERY_OTHER_ITEM not in items:
+    for batch in batches:
+        if table.item_column and items is not None:
             batch = _keep_mapped(batch, table.item_column, items, skipped)
-        try:
-            _insert(warehouse, table.name, batch)
-        except duckdb.ConversionException as error:
-            place = files[0].parent if table.has_parts else files[0]
-            raise InputError(f"Cannot read {place}: {str(error).splitlines()[0]}") from error
+        _insert(warehouse, table.name, batch)
         loaded += batch.num_rows
     return loaded, skipped
 

@@ -1,0 +1,48 @@
+"""What a hospital's own files must agree on. Each fault here would otherwise lose rows quietly."""
+
+import duckdb
+
+from icufed.errors import InputError
+
+_SEXES = (
+    "'f', 'female', 'woman', 'm', 'male', 'man', "
+    "'u', 'unknown', 'o', 'other', 'x', 'diverse', 'na', 'n/a', 'null', '?', '-'"
+)
+# What is left of an id once a spreadsheet has had it.
+_BARE_ID = r"regexp_replace(lower(stay_id), '^0+|[.,]0+$', '', 'g')"
+_STAY_IDS = "(select distinct stay_id from raw.events union select stay_id from raw.drugs)"
+
+# A query that finds an example of the fault, and the message that its columns fill.
+FAULTS = {
+    r"""select id from (select unnest([patient_id, stay_id]) as id from raw.stays)
+    where regexp_full_match(id, '\d[.,]\d+E\+\d+')""": (
+        "The stays file has the id {}, which a spreadsheet has rounded. Export the ids as text."
+    ),
+    f"select sex from raw.stays where lower(sex) not in ({_SEXES})": (
+        "The stays file has the sex '{}'. Write female or male (F or M), or leave it empty."
+    ),
+    "select min(stay_id) from raw.stays having bool_and(is_admission_a_day)": (
+        "The stays file gives the day of admission but not the time, as for stay {}. Add the time."
+    ),
+    f"""select strays.stay_id, listed.stay_id
+    from (select stay_id, {_BARE_ID} as bare from {_STAY_IDS} anti join raw.stays using (stay_id))
+        as strays
+    join (select stay_id, {_BARE_ID} as bare from raw.stays) as listed using (bare)""": (
+        "Events or drugs name the stay '{}', which the stays file writes as '{}'. Ids are text, "
+        "leading zeros included: write them alike in every file."
+    ),
+    "select count(*) from raw.events having count(*) = 0": (
+        "No row of the events file has an item that the mapping names. Compare their item columns."
+    ),
+    """select min(stay_id) from raw.events
+    having not bool_or(stay_id in (select stay_id from raw.stays where stay_id is not null))""": (
+        "No event belongs to a listed stay: the stays file lacks '{}' and all the others. Use the "
+        "same stay_id in every file."
+    ),
+}
+
+
+def check_export(warehouse: duckdb.DuckDBPyConnection) -> None:
+    for query, message in FAULTS.items():
+        for example in warehouse.sql(f"{query} order by all limit 1").fetchall():
+            raise InputError(message.format(*example))
