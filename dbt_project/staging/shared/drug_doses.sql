@@ -1,6 +1,7 @@
 {{ config(materialized='view') }}
 
--- A pressor's rate in ug/kg/min. Without a usable unit or weight it is unknown: no weight is assumed.
+-- A pressor's rate in ug/kg/min. Without a usable unit, or a weight from the last year, it is
+-- unknown: no weight is assumed.
 with drugs as (
     select
         *,
@@ -40,7 +41,7 @@ rates as (
             when units.is_per_kg then 1
             when drugs.weight_kg between weight_range.plausible_min and weight_range.plausible_max
                 then drugs.weight_kg
-            else weights.weight_kg
+            when weights.available_at > drugs.available_at - interval 1 year then weights.weight_kg
         end as rate
     from drugs
     asof left join weights

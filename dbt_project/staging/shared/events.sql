@@ -34,7 +34,10 @@ mapped as (
     left join codes
         on items.source_table = codes.source_table
         and items.mapped_item = codes.item
-        and case when items.has_codes then lower(trim(events.text)) end = codes.value
+        -- A code can be text or a number.
+        and case
+            when items.has_codes then coalesce(lower(trim(events.text)), printf('%.15g', events.number))
+        end = codes.value
     left join stays on events.stay_id = stays.stay_id
     left join persons on events.person_id = persons.person_id
 ),
@@ -50,8 +53,8 @@ valued as (
         variables.plausible_max,
         case
             when variables.kind = 'pressor' then mapped.converted
-            -- Every source charts FiO2 both as a fraction and in percent.
-            when mapped.variable = 'fio2' and mapped.converted <= 1
+            -- Sources chart these both as a fraction and in percent.
+            when mapped.variable in ('fio2', 'sao2') and mapped.converted <= 1
                 then round(mapped.converted * 100, 4)
             else round(mapped.converted, 4)
         end as value
