@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 import polars as pl
 
+from modeling.arms import CONTROLS
 from modeling.evaluation.aggregates import ArmAggregates, SiteAggregates
 from modeling.evaluation.arm_at_site import ArmAtSite
 from modeling.evaluation.bootstrap import ClusterBootstrap
@@ -84,9 +85,10 @@ class SiteEvaluator:
         return arms.collect(engine="streaming")["arm"].to_list()
 
     def _attributes(self, arm: str) -> list[str]:
-        """An arm's other models, such as `local@a`, are broken down by client alone."""
+        """Controls and an arm's other models, such as `local@a`, are split by client alone."""
+        is_minor = "@" in arm or arm in CONTROLS
         columns = self.predictions.collect_schema()
-        return [name for name in ((CLIENT,) if "@" in arm else ATTRIBUTES) if name in columns]
+        return [name for name in ((CLIENT,) if is_minor else ATTRIBUTES) if name in columns]
 
     def _rows(self, arm: str, split: str, *attributes: str) -> pl.DataFrame:
         columns = self.predictions.collect_schema()

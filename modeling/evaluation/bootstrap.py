@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from modeling.evaluation.histogram import Booleans, Floats, Integers, quantile
 from modeling.evaluation.ranking import areas_from_steps
 
-_DRAWS_PER_BLOCK = 64
+_DRAWS_PER_BLOCK = 40  # so that a block stays in the cache
 _FLOAT32_COUNTS_EXACTLY = 2**23
 
 

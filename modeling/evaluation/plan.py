@@ -6,6 +6,7 @@ from pydantic import Field
 
 from modeling.arms import Settings
 
+DEFAULT_ALERT_RATE = 0.05
 SWEEP_RATES = tuple(percent / 100 for percent in range(1, 11))
 DECISION_THRESHOLD = 0.5
 LEAD_QUANTILES = {"lead_q1_hours": 0.25, "median_lead_hours": 0.5, "lead_q3_hours": 0.75}
@@ -17,7 +18,7 @@ MIN_SUBGROUP_PATIENTS = 10
 
 
 class EvaluationPlan(Settings):
-    alert_rate: float = Field(default=0.05, gt=0, lt=1)
+    alert_rate: float = Field(default=DEFAULT_ALERT_RATE, gt=0, lt=1)
     bootstrap_draws: int = Field(default=1000, ge=100, le=10_000)
     bootstrap_seed: int = Field(default=2026, ge=0)
     bootstrap_unit: Literal["person", "stay"] = "person"

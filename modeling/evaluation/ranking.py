@@ -28,12 +28,12 @@ def areas_from_steps(positives: Floats, negatives: Floats, tied: Floats) -> tupl
     have one column per sample.
     """
     true_positives, false_positives = np.cumsum(positives, axis=0), np.cumsum(negatives, axis=0)
-    all_positives = positives.sum(axis=0)
-    pairs = all_positives * negatives.sum(axis=0)
-    misordered = (positives * (false_positives - tied / 2)).sum(axis=0)
+    all_positives = true_positives[-1:].sum(axis=0)
+    pairs = all_positives * false_positives[-1:].sum(axis=0)
+    misordered = _dot(positives, false_positives) - _dot(positives, tied) / 2
     precision = true_positives / np.maximum(true_positives + false_positives, 1)
     with np.errstate(invalid="ignore", divide="ignore"):
-        average_precision = (positives * precision).sum(axis=0) / all_positives
+        average_precision = _dot(positives, precision) / all_positives
         return 1 - misordered / pairs, np.where(pairs > 0, average_precision, np.nan)
 
 
@@ -42,3 +42,8 @@ def auroc_rounding_bound(histogram: Histogram) -> float:
     positives, negatives = histogram.outcomes, histogram.counts - histogram.outcomes
     pairs = positives.sum() * negatives.sum()
     return float(positives @ negatives / pairs / 2) if histogram.is_rounded and pairs else 0.0
+
+
+def _dot(first: Floats, second: Floats) -> Floats:
+    products: Floats = np.einsum("i...,i...->...", first, second)
+    return products

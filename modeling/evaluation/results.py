@@ -18,7 +18,7 @@ MEAN_OF_SITES = "(mean of sites)"
 MEAN_OF_CLIENTS = "(mean of clients)"
 POOLED = "(pooled)"
 
-METRICS_FILE = "metrics.parquet"
+FILES = ("details.parquet", "differences.parquet", "curves.parquet", "metrics.parquet")
 _RESULT_COLUMNS = {"value": pl.Float64, "low": pl.Float64, "high": pl.Float64, "reason": pl.String}
 _NOT_EVALUATED = Result(None, reason="the arm was not evaluated there")
 
@@ -66,14 +66,10 @@ class Evaluation:
             ],
         )
         is_plain = (pl.col("view") == OVERALL.kind) & pl.col("site").is_in(self.sites)
-        files = {
-            METRICS_FILE: results.filter(is_plain).drop("view", "level"),
-            "details.parquet": results.filter(~is_plain),
-            "differences.parquet": differences,
-            "curves.parquet": self._curve_points(),
-        }
+        plain = results.filter(is_plain).drop("view", "level")
+        frames = results.filter(~is_plain), differences, self._curve_points(), plain
         real_sites = [site for site in self.sites if site not in synthetic_sites]
-        for name, frame in files.items():
+        for name, frame in zip(FILES, frames, strict=True):
             frame.with_columns(
                 is_leaky=pl.any_horizontal(pl.col("^arm|reference$").is_in(list(self.leaky_arms))),
                 is_synthetic=~pl.col("site").is_in(real_sites) & bool(synthetic_sites),

@@ -1,0 +1,39 @@
+"""Evaluate scores that any model made."""
+
+from pathlib import Path
+
+from flows.outcome import RESULT_FILES, Outcome, write_results
+from flows.results_folder import results_folder
+from icufed.errors import InputError
+from modeling.evaluation.across_sites import evaluate
+from modeling.evaluation.at_site import SiteEvaluator
+from modeling.evaluation.plan import DEFAULT_ALERT_RATE, EvaluationPlan
+from modeling.evaluation.score_file import read_scores
+from modeling.report.subject import Subject
+
+
+def evaluate_file(
+    predictions: Path,
+    out: Path,
+    alert_rate: float = DEFAULT_ALERT_RATE,
+    *,
+    challenge_utility: bool = False,
+) -> Outcome:
+    if not 0 < alert_rate < 1:
+        raise InputError(f"The alert rate {alert_rate:g} must be between 0 and 1: 0.05 is 5%.")
+    plan = EvaluationPlan(alert_rate=alert_rate, challenge_utility=challenge_utility)
+    sites = read_scores(predictions)
+    # Positives without any onset are of an outcome that has no time, such as weaning.
+    has_onsets = any(rows["onset_at"].count() for rows in sites.values()) or not any(
+        rows["label"].sum() for rows in sites.values()
+    )
+    evaluators = {
+        site: SiteEvaluator(rows.lazy(), plan, has_onsets, is_rounded=False)
+        for site, rows in sites.items()
+    }
+    with results_folder(out, "evaluate", RESULT_FILES) as results:
+        subject = Subject(evaluate(evaluators, plan), study=None)
+        outcome = write_results(subject, f"Evaluation of {predictions.name}", results.draft, out)
+        results.retire_earlier_run()
+        results.publish({"predictions": str(predictions), "evaluation": plan.model_dump()})
+    return outcome

@@ -1,0 +1,34 @@
+"""Run a study on this machine."""
+
+from pathlib import Path
+
+from dbt_project.loading.layout import locate
+from flows.outcome import Outcome
+from flows.prefect_server import private_server
+from flows.steps import Progress
+from flows.study import Study
+from icufed.errors import InputError
+from modeling.devices import resolve_device
+
+
+def run_study(study: Study, out: Path, progress: Progress = lambda _: None) -> Outcome:
+    """Build, check, train, evaluate and report. `progress` may be called from several threads."""
+    _fail_early(study)
+    if study.fallback_rule:
+        progress(f"Not every site has cultures, so all use the {study.fallback_rule} sepsis rule")
+    progress("Starting Prefect")
+    with private_server():
+        from flows.study_flow import study_flow
+
+        return study_flow(study, out, progress)
+
+
+def _fail_early(study: Study) -> None:
+    """Find the mistakes that need no waiting."""
+    for name, site in study.sites.items():
+        try:
+            locate(site.source, site.input)
+        except InputError as error:
+            raise InputError(f"Site {name}: {error}") from error
+    if study.device == "cuda":
+        resolve_device(study.device)

@@ -1,0 +1,53 @@
+"""Gather the aggregates that the report gives of a site."""
+
+import json
+
+import polars as pl
+
+from icufed.database import connect
+from icufed.site import Site
+from modeling.report.facts import AttritionStep, CheckOutcome, SiteFacts, SourceRows, SplitSize
+
+_SPLITS = ["train", "validation", "test"]
+
+
+def site_facts(site: Site, task: str, label: str) -> SiteFacts:
+    with connect(site.warehouse) as warehouse:
+        attrition = warehouse.sql(
+            "select cohort, step, remaining from quality.attrition order by step_number"
+        ).fetchall()
+        source_rows = warehouse.sql(
+            f"select {', '.join(SourceRows._fields)} from quality.row_counts order by source_table"
+        ).fetchall()
+    return SiteFacts(
+        source=site.source,
+        is_synthetic=site.is_synthetic,
+        fingerprint=site.fingerprint,
+        settings=site.settings,
+        splits=_split_sizes(site, task, label),
+        attrition=[AttritionStep(*step) for step in attrition],
+        source_rows=[SourceRows(*table) for table in source_rows],
+        checks=_checks(site),
+    )
+
+
+def _split_sizes(site: Site, task: str, label: str) -> list[SplitSize]:
+    sizes = (
+        pl.scan_parquet(site.features(task), glob=False)
+        .group_by(pl.col("split").cast(pl.String).cast(pl.Enum(_SPLITS)))
+        .agg(
+            patients=pl.col("person_id").n_unique(),
+            stays=pl.col("stay_id").n_unique(),
+            windows=pl.len(),
+            eligible_windows=pl.col("is_eligible").sum(),
+            positive_windows=(pl.col("is_eligible") & (pl.col(label) == 1)).sum(),
+        )
+        .sort("split")
+        .collect()
+    )
+    return [SplitSize(*size) for size in sizes.rows()]
+
+
+def _checks(site: Site) -> list[CheckOutcome]:
+    record = json.loads((site.folder / "checks.json").read_text(encoding="utf-8"))
+    return [CheckOutcome(c["name"], c["status"]) for c in record.get("checks", [])]

@@ -1,0 +1,111 @@
+"""The steps of a study, as plain functions."""
+
+from collections.abc import Callable, Mapping
+from importlib.metadata import version
+from pathlib import Path
+
+import polars as pl
+
+from expectations.gate import require_passed
+from flows.build import build_site
+from flows.outcome import RESULT_FILES, Outcome, write_results
+from flows.results_folder import ResultsFolder
+from flows.site_facts import site_facts
+from flows.study import Study
+from icufed.site import Site
+from modeling.evaluation.across_sites import evaluate as evaluate_sites
+from modeling.evaluation.at_site import SiteEvaluator
+from modeling.evaluation.results import Evaluation
+from modeling.report.facts import StudyFacts
+from modeling.report.subject import Subject
+from modeling.saved import LIBRARIES, record_threshold
+from modeling.summary import TrainingSummary
+from modeling.training import train_study
+
+Progress = Callable[[str], None]
+Sites = Mapping[str, Site]
+
+_SITES = "sites"
+_MODELS = "models"
+
+
+def result_paths(study: Study) -> list[str]:
+    return [*(f"{_MODELS}/{arm}" for arm in study.arms), *RESULT_FILES]
+
+
+def prediction_paths(study: Study) -> list[str]:
+    return [f"{_SITES}/{site}/predictions.parquet" for site in study.sites]
+
+
+def build(study: Study, name: str, out: Path, progress: Progress) -> Site:
+    site = study.sites[name]
+    return build_site(
+        site.source,
+        site.input,
+        out / _SITES / name,
+        [study.task],
+        study.build_settings(name),
+        lambda message: progress(f"Site {name}: {message}"),
+    )
+
+
+def check(study: Study, sites: Sites) -> None:
+    for site in sites.values():
+        require_passed(site, study.task)
+
+
+def train(
+    study: Study, sites: Sites, results: ResultsFolder, progress: Progress
+) -> TrainingSummary:
+    training = train_study(sites, study, results.draft / _MODELS, progress)
+    # The earlier results stood until now, when their predictions have been replaced.
+    results.retire_earlier_run(keeping=prediction_paths(study))
+    return training
+
+
+def evaluate(study: Study, sites: Sites, results: ResultsFolder) -> Evaluation:
+    plan = study.evaluation
+    evaluators = {
+        name: SiteEvaluator(
+            pl.scan_parquet(site.predictions, glob=False),
+            plan,
+            has_onsets=study.is_sepsis,
+            is_rounded=len(sites) > 1,
+        )
+        for name, site in sites.items()
+    }
+    evaluation = evaluate_sites(evaluators, plan)
+    for arm, by_fold in evaluation.thresholds.items():
+        if 0 in by_fold:  # the fold whose model is saved
+            threshold = by_fold[0].by_alert_rate[plan.alert_rate]
+            record_threshold(results.draft / _MODELS, arm, threshold, plan.alert_rate)
+    return evaluation
+
+
+def report(
+    study: Study,
+    sites: Sites,
+    training: TrainingSummary,
+    evaluation: Evaluation,
+    results: ResultsFolder,
+) -> Outcome:
+    label = f"label_{study.horizon_hours}h" if study.is_sepsis else "label"
+    versions = {name: number for site in sites.values() for name, number in site.versions.items()}
+    versions |= {name: version(name) for name in (*LIBRARIES, "numpy", "prefect")}
+    facts = StudyFacts(
+        study,
+        training,
+        {name: site_facts(site, study.task, label) for name, site in sites.items()},
+        versions,
+    )
+    outcome = write_results(Subject(evaluation, facts), study.title, results.draft, results.folder)
+    results.publish(
+        {
+            "study": study.model_dump(mode="json"),
+            "site_fingerprints": {name: site.fingerprint for name, site in sites.items()},
+            "is_synthetic": bool(facts.synthetic_sites),
+            "leaky_arms": sorted(evaluation.leaky_arms),
+            "versions": versions,
+        }
+    )
+    return outcome

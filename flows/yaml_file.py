@@ -1,0 +1,69 @@
+"""Read a YAML file into a pydantic model, with one clear message for whatever is wrong."""
+
+from collections.abc import Hashable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+import yaml
+from pydantic import BaseModel, ValidationError
+
+from icufed.errors import InputError, unknown_name
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+class _Loader(yaml.SafeLoader):
+    """Keys stay as typed, so a site may be called `no` or `007`, and none may be repeated."""
+
+    def compose_mapping_node(self, anchor: dict[Any, yaml.Node]) -> yaml.MappingNode:
+        node = super().compose_mapping_node(anchor)
+        seen: set[Hashable] = set()
+        for key, _ in node.value:
+            if isinstance(key, yaml.ScalarNode) and key.value != "<<":
+                if key.value in seen:
+                    raise InputError(f"Line {key.start_mark.line + 1} repeats '{key.value}'.")
+                seen.add(key.value)
+                key.tag = "tag:yaml.org,2002:str"
+        return node
+
+
+def load_yaml_model(path: Path, model: type[Model]) -> Model:
+    try:
+        with path.open("rb") as file:
+            return model.model_validate(yaml.load(file, _Loader))
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    except yaml.reader.ReaderError as error:
+        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+    except yaml.YAMLError as error:
+        raise InputError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from error
+    except ValidationError as error:
+        raise InputError(f"{path}: {_explained(error, model)}") from error
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def _explained(error: ValidationError, model: type[BaseModel]) -> str:
+    # A misspelt key is also a missing one. Its spelling is the more useful news.
+    fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+    path = [str(part) for part in fault["loc"]]
+    where = f"In {'.'.join(path[:-1])}: " if len(path) > 1 else ""
+    match fault["type"]:
+        case "extra_forbidden":
+            return f"{where}{unknown_name('key', path[-1], _keys_at(model, path[:-1]))}"
+        case "missing":
+            return f"{where}The key '{path[-1]}' is missing."
+        case "value_error":
+            message = str(fault["ctx"]["error"])
+            return f"In {'.'.join(path)}: {message}" if path else message
+        case "model_type" | "dict_type":
+            return f"{'.'.join(path) or 'The file'} must hold `key: value` pairs."
+        case _:
+            return f"{'.'.join(path)} cannot be {fault['input']!r}. {fault['msg']}."
+
+
+def _keys_at(model: Any, path: Sequence[str]) -> list[str]:
+    for key in path:
+        fields = getattr(model, "model_fields", None)
+        model = fields[key].annotation if fields else get_args(model)[-1]
+    return list(getattr(model, "model_fields", ()))

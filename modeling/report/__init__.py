@@ -1,0 +1,1 @@
+"""The study report: one offline HTML file, made from aggregates alone."""
