@@ -15,6 +15,8 @@ from icufed.site import Site
 
 # `icufed build` passes the folder in the environment, where dbt does not treat it as a template.
 INPUT_VARIABLE = "ICUFED_INPUT"
+# dbt makes millions of long-lived objects, and collecting less often saves a seventh of its time.
+START_DBT = "import gc; gc.set_threshold(200_000); from dbt.cli.main import cli; cli()"
 # What the loader raises, and what the SQL's `refuse` macro does.
 MESSAGE_FOR_USER = re.compile(r"(?:errors\.InputError|Invalid Input Error: icufed): (.+)")
 
@@ -36,7 +38,7 @@ def run_dbt(
         TemporaryDirectory() as logs,
         subprocess.Popen(
             [
-                *(sys.executable, "-P", "-c", "from dbt.cli.main import cli; cli()", *command),
+                *(sys.executable, "-P", "-c", START_DBT, *command),
                 *("--project-dir", project, "--profiles-dir", project),
                 *("--target-path", (target or site.dbt_artifacts).resolve()),
                 *("--log-path", logs, "--log-level-file", "none", "--log-format", "json"),

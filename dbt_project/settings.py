@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
+from zoneinfo import available_timezones
 
 import yaml
 from pydantic import TypeAdapter, ValidationError
@@ -63,6 +64,10 @@ def validated(source: str, settings: Mapping[str, Setting]) -> dict[str, Setting
 def _typed(name: str, value: Setting, rule: Mapping[str, Any]) -> Setting:
     if name == "weaning_variables":
         return _variable_list(str(value))
+    if name == "time_zone":
+        if value != rule["default"] and value not in available_timezones():
+            raise unknown_name("time zone", str(value), sorted(available_timezones()))
+        return value
     if "choices" in rule:
         choice = str(value).strip().lower()
         if choice not in rule["choices"]:

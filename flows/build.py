@@ -9,10 +9,10 @@ from pathlib import Path
 from dbt_project.loading.layout import locate
 from dbt_project.runner import run_dbt
 from dbt_project.settings import tasks_to_build, validated
-from expectations.gate import check_site, require_passed
+from expectations.gate import check_site, is_checked
 from flows.fingerprint import fingerprint
 from icufed.database import connect
-from icufed.errors import IcufedError, InputError
+from icufed.errors import InputError
 from icufed.publishing import exclusive, replacing
 from icufed.site import MANIFEST, SYNTHETIC_MARKER, WAREHOUSE, Setting, Site
 
@@ -35,12 +35,12 @@ def build_site(
     if out.resolve() in (input.resolve(), *input.resolve().parents):
         raise InputError(f"The input {input} lies in the site folder {out}. Keep the two apart.")
     is_synthetic = any((folder / SYNTHETIC_MARKER).exists() for folder in _folders_of(files))
-    digest = fingerprint(input, files, [source, tasks, settings, versions, is_synthetic])
+    digest = fingerprint(input, files, [source, settings, versions, is_synthetic])
     site = Site(out, source, tasks, settings, is_synthetic, digest, versions)
     with exclusive(out):
-        if _is_current(site):
+        if current := _built_already(site):
             progress("unchanged, so not built again")
-            return site
+            return current
         if site.warehouse.exists():
             connect(site.warehouse).close()  # another program may be writing to it
         with replacing(out, marker=WAREHOUSE) as folder:
@@ -73,13 +73,14 @@ def open_site(folder: Path) -> Site:
     return site
 
 
-def _is_current(site: Site) -> bool:
+def _built_already(wanted: Site) -> Site | None:
+    """The site in the folder, if it is built from the same things and has at least these tasks."""
     try:
-        for task in site.tasks:
-            require_passed(site, task)
-        return Site.open(site.folder) == site and site.warehouse.exists()
-    except IcufedError:
-        return False
+        site = Site.open(wanted.folder)
+    except InputError:
+        return None
+    is_same = site.fingerprint == wanted.fingerprint and set(wanted.tasks) <= set(site.tasks)
+    return site if is_same and site.warehouse.exists() and is_checked(site) else None
 
 
 def _folders_of(files: Sequence[Path]) -> set[Path]:

@@ -13,6 +13,9 @@ WAREHOUSE = "warehouse.duckdb"
 # A source folder that holds this file was simulated, and every output made from it says so.
 SYNTHETIC_MARKER = "SYNTHETIC.txt"
 
+# These say how a site's files were saved, so sites that differ in them can still be compared.
+READING_SETTINGS = frozenset({"date_order", "decimal_mark", "encoding", "time_zone"})
+
 Setting = str | int | float | bool
 
 

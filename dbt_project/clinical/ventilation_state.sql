@@ -11,7 +11,11 @@ with moments as (
         case
             when bool_or(signal in ('off', 'span ends')) then false
             when bool_or(signal in ('on', 'span starts')) then true
-        end as is_stated_on
+        end as is_stated_on,
+        -- A statement from an earlier hospital stay says nothing about this one's PEEP.
+        occurred_at > interval 7 day + lag(occurred_at) over (
+            partition by person_id order by occurred_at
+        ) as is_after_long_silence
     from {{ ref('ventilation_signal') }}
     group by person_id, occurred_at
 ),
@@ -22,7 +26,12 @@ states as (
         occurred_at,
         is_stated_on is not null as is_statement,
         sum(spans_opened) over so_far > 0 as is_in_span,
-        coalesce(last_value(is_stated_on ignore nulls) over so_far, false) as was_last_stated_on
+        coalesce(
+            last_value(
+                coalesce(is_stated_on, case when is_after_long_silence then false end) ignore nulls
+            ) over so_far,
+            false
+        ) as was_last_stated_on
     from moments
     window so_far as (
         partition by person_id order by occurred_at rows between unbounded preceding and current row

@@ -11,8 +11,8 @@ placed as (
 
 select
     row_number() over (
-        order by person_id, occurred_at, concept_id, value, available_at,
-            source_value, visit_detail_id, source_number, source_text, source_unit
+        order by person_id, occurred_at, concept_id,
+            hash(value, available_at, source_value, visit_detail_id, source_number, source_text, source_unit)
     ) as measurement_id,
     person_id,
     concept_id as measurement_concept_id,

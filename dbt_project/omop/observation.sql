@@ -6,7 +6,7 @@ with events as (
         events.reject_reason is null
         and (
             (events.kind = 'ventilation' and events.timing <> 'interval')
-            or events.variable = 'records_begin'
+            or events.variable in ('records_begin', 'age')
         )
 ),
 
@@ -24,7 +24,7 @@ select
     cast(occurred_at as date) as observation_date,
     occurred_at as observation_datetime,
     {{ concept('ehr') }} as observation_type_concept_id,
-    cast(null as double) as value_as_number,
+    case when variable = 'age' then value end as value_as_number,
     variable as value_as_string,
     concept_id as value_as_concept_id,
     cast(null as integer) as qualifier_concept_id,

@@ -1,6 +1,6 @@
 models:
   - name: observation
-    description: "One row per charted statement about ventilation, and per file that starts after admission. These have no concept of the Observation domain, so the statement is in the value."
+    description: "One row per charted statement about ventilation, per start of a PhysioNet 2019 file, and per age at admission in sources without dates. These have no concept of the Observation domain, so the statement is in the value."
     config:
       contract: {enforced: true}
     columns:
@@ -25,8 +25,8 @@ models:
         data_type: integer
         description: Always EHR.
         constraints: [{type: not_null}]
-      - {name: value_as_number, data_type: double, description: Not filled.}
-      - {name: value_as_string, data_type: varchar, description: "`invasive_ventilation`, `noninvasive_ventilation`, `not_ventilated` or `records_begin`."}
+      - {name: value_as_number, data_type: double, description: Years; only for an age.}
+      - {name: value_as_string, data_type: varchar, description: "`invasive_ventilation`, `noninvasive_ventilation`, `not_ventilated`, `records_begin` or `age`."}
       - {name: value_as_concept_id, data_type: integer, description: "The kind of ventilation, or Negative for none."}
       - {name: qualifier_concept_id, data_type: integer, description: Not filled.}
       - {name: unit_concept_id, data_type: integer, description: Not filled.}

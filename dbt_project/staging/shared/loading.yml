@@ -28,6 +28,11 @@ models:
       meta:
         source: "{{ var('source') }}"
         input: "{{ var('input', '') }}"
+        reading:
+          date_order: "{{ var('date_order', '') }}"
+          decimal_mark: "{{ var('decimal_mark', '') }}"
+          encoding: "{{ var('encoding', '') }}"
+          time_zone: "{{ var('time_zone', '') }}"
     columns:
       - {name: source_table, description: The source's table.}
       - {name: item, description: The item that was left out.}

@@ -1,0 +1,199 @@
+"""The `icufed` command. Each subcommand imports what it needs, so that --help is instant."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from icufed import __version__
+from icufed.errors import IcufedError, InputError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog="Exit status: 0 done, 2 a wrong file or setting, 3 a failed check, 1 anything else.",
+)
+
+SOURCES = "physionet2019, mimic_iv, eicu, hirid, aumc, omop or csv."
+SiteFolder = Annotated[Path, Argument(metavar="SITE", help="A folder that a build made.")]
+OutFolder = Annotated[Path, Option(metavar="DIR", help="The folder to write.")]
+
+
+def main() -> None:
+    try:
+        app()
+    except (IcufedError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(error.exit_code if isinstance(error, IcufedError) else 1)
+
+
+@app.callback(invoke_without_command=True)
+def icufed(version: Annotated[bool, Option("--version", help="Show the version.")] = False) -> None:
+    """Leakage-checked ICU features from OMOP CDM, and federated sepsis and weaning models."""
+    if version:
+        print(f"icufed {__version__}")
+        raise typer.Exit
+
+
+@app.command(epilog="Example: icufed demo --out out/demo")
+def demo(
+    out: OutFolder, stays: Annotated[int, Option(min=100, help="Stays at each hospital.")] = 500
+) -> None:
+    """Run both studies on five simulated hospitals."""
+    from flows.demo import run_demo
+    from flows.terminal import progress
+
+    with progress() as show:
+        outcomes = run_demo(out, stays, show)
+    for title, outcome in zip(("Sepsis", "Weaning"), outcomes, strict=True):
+        print(f"\n{title}, on synthetic patients\n{outcome}")
+
+
+@app.command(epilog="Example: icufed synth eicu --stays 500 --seed 1 --out data/eicu")
+def synth(
+    source: Annotated[str, Argument(help=SOURCES)],
+    out: OutFolder,
+    stays: Annotated[int, Option(help="How many ICU stays.")] = 500,
+    seed: Annotated[int, Option(help="One seed is one cohort, in every layout.")] = 2026,
+) -> None:
+    """Write simulated patients in a source's own file layout."""
+    from synthetic.generate import write_source
+
+    write_source(source, stays, seed, out)
+    print(f"Wrote {stays:,} synthetic stays to {out}")
+
+
+@app.command(
+    epilog="Example: icufed build --source mimic_iv --input data/mimic-iv-3.1 --out sites/mimic "
+    "--set features=extended"
+)
+def build(
+    source: Annotated[str, Option(help=SOURCES)],
+    input: Annotated[Path, Option(metavar="DIR", help="The folder of the source's files.")],
+    out: Annotated[Path, Option(metavar="SITE", help="The site folder to write.")],
+    task: Annotated[
+        list[str] | None,
+        Option(help="sepsis_vitals, sepsis_sofa or weaning. By default, all that are supported."),
+    ] = None,
+    set_: Annotated[
+        list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a definition.")
+    ] = None,
+) -> None:
+    """Build one site: OMOP, labels, features and their checks."""
+    from flows.build import build_site
+    from flows.site_summary import site_summary
+    from flows.terminal import progress
+
+    settings = {}
+    for pair in set_ or []:
+        name, equals, value = pair.partition("=")
+        if not equals:
+            raise InputError(f"--set takes KEY=VALUE, as in features=extended, not '{pair}'.")
+        settings[name.strip()] = value.strip()
+    with progress() as show:
+        site = build_site(source, input, out, task or [], settings, show)
+    print(site_summary(site))
+
+
+@app.command(epilog="Example: icufed check sites/mimic --deep")
+def check(
+    site: SiteFolder,
+    deep: Annotated[bool, Option("--deep", help="Add the rebuild proof.")] = False,
+) -> None:
+    """Run a site's leakage and quality checks again."""
+    from expectations.gate import check_site
+    from flows.build import open_site
+    from flows.terminal import progress
+
+    with progress() as show:
+        results = check_site(open_site(site), deep=deep, progress=show)
+    print(results)
+
+
+@app.command(epilog="Example: icufed docs sites/mimic")
+def docs(site: SiteFolder) -> None:
+    """Write a site's dbt lineage docs, as one offline page."""
+    from flows.build import open_site
+    from flows.lineage_docs import write_lineage_docs
+
+    print(f"Lineage docs: {write_lineage_docs(open_site(site))}")
+
+
+@app.command(epilog="Example: icufed explain sites/mimic 30057454")
+def explain(
+    site: SiteFolder,
+    stay: Annotated[str, Argument(help="The source's id of an ICU stay, or ours.")],
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="The page to write. By default, in the site.")
+    ] = None,
+) -> None:
+    """Show why one stay got its labels, with a timeline."""
+    from flows.build import open_site
+    from flows.explain import explain_stay
+
+    print(explain_stay(open_site(site), stay, out))
+
+
+@app.command(epilog="Example: icufed export sites/mimic --out cdm --format csv")
+def export(
+    site: SiteFolder,
+    out: OutFolder,
+    format: Annotated[str, Option(help="parquet or csv.")] = "parquet",
+) -> None:
+    """Write a site's OMOP tables as files, for OHDSI tools."""
+    from flows.build import open_site
+    from flows.export import export_cdm
+
+    tables = export_cdm(open_site(site), out, format)
+    print(f"Wrote {len(tables)} tables with {sum(tables.values()):,} rows to {out}")
+
+
+@app.command(epilog="Example: icufed run studies/physionet2019.yml --out out/physionet2019")
+def run(
+    study: Annotated[Path, Argument(metavar="STUDY.yml", help="The study file.")], out: OutFolder
+) -> None:
+    """Run a study: build, check, train, evaluate and report."""
+    from flows.run import run_study
+    from flows.study import load_study
+    from flows.terminal import progress
+
+    with progress() as show:
+        outcome = run_study(load_study(study), out, show)
+    print(outcome)
+
+
+@app.command(epilog="Example: icufed evaluate scores.csv --out out/scores --alert-rate 0.02")
+def evaluate(
+    predictions: Annotated[Path, Argument(help="Scores, as Parquet or CSV.")],
+    out: OutFolder,
+    alert_rate: Annotated[
+        float | None, Option(metavar="A", help="The share of windows that alert. By default 0.05.")
+    ] = None,
+) -> None:
+    """Evaluate any model's scores."""
+    from flows.evaluate import evaluate_file
+    from modeling.evaluation.plan import DEFAULT_ALERT_RATE
+
+    print(evaluate_file(predictions, out, DEFAULT_ALERT_RATE if alert_rate is None else alert_rate))
+
+
+@app.command(
+    epilog="Example: icufed predict out/study/models/federated sites/new --out new.parquet"
+)
+def predict(
+    model: Annotated[Path, Argument(help="An arm's folder under a run's models/.")],
+    site: SiteFolder,
+    out: Annotated[Path, Option(metavar="FILE", help="The Parquet or CSV file to write.")],
+) -> None:
+    """Score a site with a saved model."""
+    from modeling.prediction import predict as score_site
+
+    scored = score_site(model, site, out)
+    alerts = "" if scored.alerts is None else f", of which {scored.alerts:,} alert"
+    synthetic = " The model or the site is synthetic." if scored.is_synthetic else ""
+    print(f"Scored {scored.rows:,} rows{alerts}. Wrote {out}.{synthetic}")

@@ -1,0 +1,92 @@
+"""What `icufed build` promises about the site that is already there."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from flows.build import build_site
+from icufed.errors import InputError
+from synthetic.generate import write_source
+
+ICUFED = Path(sys.executable).with_name("icufed")
+
+
+@pytest.fixture(scope="module")
+def first(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("it's a {{ pâth }}")
+    write_source("physionet2019", 40, 1, folder / "files {{ 1 / 0 }}'")
+    build_site("physionet2019", folder / "files {{ 1 / 0 }}'", folder / "site")
+    return folder
+
+
+@pytest.fixture
+def files(first, tmp_path):
+    return shutil.copytree(first / "files {{ 1 / 0 }}'", tmp_path / "files")
+
+
+@pytest.fixture
+def site(first, tmp_path):
+    return shutil.copytree(first / "site", tmp_path / "site")
+
+
+def contents(folder):
+    return {file: file.read_bytes() for file in folder.rglob("*") if file.is_file()}
+
+
+def change_a_patient(files):
+    file = next(files.rglob("*.psv"))
+    file.write_text("".join(file.read_text().splitlines(keepends=True)[:-1]))
+
+
+def test_a_site_is_private_and_marked_as_synthetic(first):
+    site = first / "site"
+    assert {path.stat().st_mode & 0o077 for path in [site, *site.rglob("*")]} == {0}
+    assert '"is_synthetic": true' in (site / "site.json").read_text()
+
+
+def test_the_same_files_in_another_place_are_not_built_again(files, site):
+    steps = []
+    build_site("physionet2019", files, site, progress=steps.append)
+    assert steps[-1] == "unchanged, so not built again"
+
+
+def test_a_failed_build_names_the_file_and_leaves_the_site(files, site):
+    before = contents(site)
+    broken = next(files.rglob("*.psv"))
+    broken.write_text(broken.read_text().replace("Lactate", "Laktat"))
+    with pytest.raises(InputError, match=f"{broken.name} lacks the column lactate"):
+        build_site("physionet2019", files, site)
+    assert contents(site) == before
+
+
+def test_a_killed_build_leaves_the_site_and_the_next_one_succeeds(files, site):
+    before = contents(site)
+    change_a_patient(files)
+    command = [ICUFED, "build", "--source", "physionet2019", "--input", files, "--out", site]
+    with subprocess.Popen(command, start_new_session=True) as build:
+        while build.poll() is None and not (site.parent / ".site.draft/warehouse.duckdb").exists():
+            time.sleep(0.05)
+        os.killpg(build.pid, signal.SIGKILL)
+    assert contents(site) == before
+    subprocess.run(command, check=True)
+    features = site / "features" / "sepsis_vitals.parquet"
+    assert features.read_bytes() != before[features]
+
+
+def test_a_warehouse_that_another_program_holds_is_left_alone(files, site):
+    change_a_patient(files)
+    hold = "import duckdb, sys; held = duckdb.connect(sys.argv[1]); print(flush=True); input()"
+    command = [sys.executable, "-c", hold, site / "warehouse.duckdb"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
+        holder.stdout.readline()
+        before = contents(site)
+        with pytest.raises(InputError, match="another program has it open"):
+            build_site("physionet2019", files, site)
+        assert contents(site) == before
+        holder.communicate(b"\n")
