@@ -68,8 +68,8 @@ def _without_formulas(rows: duckdb.DuckDBPyRelation) -> duckdb.DuckDBPyRelation:
     """Put an apostrophe before text that a spreadsheet would run. A signed number is not such."""
     return rows.project(
         ", ".join(
-            rf"""case when regexp_matches({name}, '^\s*[=+@-]') and try_cast({name} as double) is null
-                then '''' || {name} else {name} end as {name}"""
+            rf"""case when regexp_matches({name}, '^\s*[=+@-]')
+                and try_cast({name} as double) is null then '''' || {name} else {name} end as {name}"""
             if str(kind) == "VARCHAR"
             else name
             for name, kind in zip(rows.columns, rows.types, strict=True)
