@@ -69,7 +69,8 @@ def _without_formulas(rows: duckdb.DuckDBPyRelation) -> duckdb.DuckDBPyRelation:
     return rows.project(
         ", ".join(
             rf"""case when regexp_matches({name}, '^\s*[=+@-]')
-                and try_cast({name} as double) is null then '''' || {name} else {name} end as {name}"""
+                and try_cast({name} as double) is null
+                then '''' || {name} else {name} end as {name}"""
             if str(kind) == "VARCHAR"
             else name
             for name, kind in zip(rows.columns, rows.types, strict=True)

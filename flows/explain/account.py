@@ -110,8 +110,7 @@ def _why_no_suspicion(record: StayRecord) -> str:
         return "no antibiotic course began around this stay and ran for 72 h or to its end"
     if not record.cultures:
         return f"no {_culture(record)} goes with the antibiotics"
-    return f"no {_culture(record)} of this stay came within 24 h after an antibiotic, or within "
-        "72 h before one"
+    return f"no {_culture(record)} of this stay came 72 h before to 24 h after an antibiotic"
 
 
 def _windows(record: StayRecord) -> str:
