@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from modeling.clients import Client
+from modeling.federation.method import Node
 from modeling.jobs import Job, Recipe
 from modeling.learning import Fit, Predictor
 from modeling.reading import Reader
@@ -109,6 +110,11 @@ class Trainer:
         )
         trained.shared, trained.own = fit.predictor, dict(fit.personalised)
         trained.round_trips, trained.bytes_sent = grid.round_trips, grid.bytes_sent
+        recipe = job.recipe.model_copy(update={"params": trained.fits[-1].params})
+        for client in clients:
+            node = Node(self.reader.dataset(client, job.selection), job.selection.seed, self.device)
+            if own := recipe.method().personalise(recipe.learner(), node, fit.predictor):
+                trained.own[client.name] = own
         return trained
 
     def _best(self, trained: Trained, client: str | None, fit: Callable[[Recipe], Fit]) -> Fit:

@@ -38,10 +38,14 @@ class Rows:
         negatives, positives = np.bincount(self.y.astype(int), self.weight, minlength=2)
         return float(positives), float(negatives)
 
-    def summed_log_loss(self, margins: NDArray[Any]) -> float:
-        """The weighted sum of the log loss, from log odds. Sums add up across clients."""
+    def log_losses(self, margins: NDArray[Any]) -> NDArray[np.float64]:
+        """Each row's weighted log loss, from log odds."""
         losses = np.logaddexp(0, np.where(self.y == 1, -margins, margins), dtype=np.float64)
-        return float((losses * self.weight).sum())
+        return np.asarray(losses * self.weight)
+
+    def summed_log_loss(self, margins: NDArray[Any]) -> float:
+        """Sums add up across clients."""
+        return float(self.log_losses(margins).sum())
 
 
 class Census(NamedTuple):

@@ -6,6 +6,7 @@
 METHODS = {
     "fedavg": ("network", "modeling.federation.averaging:FedAvg"),
     "fedprox": ("network", "modeling.federation.averaging:FedProx"),
+    "boosting": ("boosted trees", "modeling.federation.boosting.method:Boosting"),
     "bagging": ("boosted trees", "modeling.federation.bagging:Bagging"),
     "paper_bagging": ("boosted trees", "modeling.federation.bagging:PaperBagging"),
 }

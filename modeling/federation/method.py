@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, Protocol, TypeVar
 
 from modeling.arms import Settings
-from modeling.learning import Arrays, Fit, Model
+from modeling.learning import Arrays, Fit, Model, Predictor
 from modeling.rows import Census, Dataset
 
 M = TypeVar("M", bound=Model)
@@ -49,3 +49,8 @@ class Method(Settings, ABC, Generic[M]):
     @abstractmethod
     def steps(self) -> Mapping[str, Step[M]]:
         """By name, all that a hub can ask a client to do."""
+
+    def personalise(self, model: M, node: Node, shared: Predictor) -> Predictor | None:
+        """The model that a client uses, made where its rows are and never sent. None if the
+        method has no such stage."""
+        return None

@@ -1,0 +1,96 @@
+"""The rounds of federated boosting. Each takes two trips: one for shapes, one for sums."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+from pydantic import NonNegativeInt, PositiveInt
+
+from icufed.errors import InputError
+from modeling.federation.boosting.leaves import boosted, leaf_sums
+from modeling.federation.boosting.personal import personalised
+from modeling.federation.boosting.proposals import Proposer
+from modeling.federation.boosting.shapes import Shape, pack_shapes, unpack_shapes
+from modeling.federation.ensemble import Ensemble
+from modeling.federation.method import Hub, Method, Node, Step
+from modeling.learning import Arrays, Fit, Predictor, Stopping, round_seed
+from modeling.models.xgboost import XGBoost
+from modeling.rows import Floats
+from modeling.trees import TreePredictor
+
+
+class Boosting(Method[XGBoost]):
+    rounds: PositiveInt = 28
+    patience: PositiveInt = 2
+    shapes_per_round: PositiveInt = 32
+    """Over all sites. The sums grow with its square."""
+    max_leaves: PositiveInt = 16
+    min_patients: PositiveInt = 10
+    """Of the proposing site's own, in every leaf and on each side of every threshold."""
+    personal_trees: NonNegativeInt = 40
+    """The most that a site may add for itself."""
+
+    def coordinate(self, model: XGBoost, hub: Hub) -> Fit:
+        ensemble = Ensemble(hub.census.log_odds)
+        stopping = Stopping(hub.census, self.patience)
+        for done in range(self.rounds + 1):
+            shapes = self.gather_shapes(hub, ensemble) if done < self.rounds else []
+            totals = hub.total("sum_leaves", ensemble.arrays() | {"shapes": pack_shapes(shapes)})
+            if done and stopping.improves(done, totals["loss"].item()):
+                best = ensemble
+            if stopping.is_over:
+                break
+            ensemble = ensemble.with_batch(boosted(shapes, totals, model))
+        shared = best.predictor(hub.inputs)
+        trees = shared.booster.num_boosted_rounds()
+        return Fit(shared, stopping.best_loss, stopping.best_round, trees)
+
+    def gather_shapes(self, hub: Hub, ensemble: Ensemble) -> list[Shape]:
+        """The next batch. The rest of a round does not depend on where its shapes came from."""
+        replies = hub.ask("propose", ensemble.arrays() | {"size": np.array([hub.census.size])})
+        shapes = [shape for reply in replies.values() for shape in unpack_shapes(reply["shapes"])]
+        if not shapes and not ensemble.batches:
+            raise InputError(
+                f"No client could grow a tree with {self.min_patients} of its patients in every "
+                "leaf. Use larger clients, or lower min_patients or min_child_weight."
+            )
+        # Shares are rounded up, so many small sites would swell the batch.
+        random = np.random.default_rng(round_seed(hub.seed, len(ensemble.batches)))
+        return [shapes[index] for index in random.permutation(len(shapes))[: self.shapes_per_round]]
+
+    def personalise(self, model: XGBoost, node: Node, shared: Predictor) -> Predictor:
+        assert isinstance(shared, TreePredictor)
+        return personalised(shared, model, node, self.personal_trees, self.min_patients)
+
+    def steps(self) -> Mapping[str, Step[XGBoost]]:
+        return {"propose": self._propose, "sum_leaves": self._sum_leaves}
+
+    def _propose(self, model: XGBoost, node: Node, arrays: Arrays) -> Arrays:
+        """This site's share of the round's shapes, which is its share of the training windows."""
+        ensemble, census = Ensemble.from_arrays(arrays), node.data.census
+        if not census.can_train:
+            return {"shapes": pack_shapes([])}
+        if "proposer" not in node.cache:
+            proposer = Proposer(model, node.data.train, _columns(node), self.min_patients)
+            node.cache["proposer"] = proposer
+        # Sites draw different columns, so that their shapes differ.
+        seed = round_seed(node.seed + int(census.size), len(ensemble.batches))
+        params = model.booster_params(seed, node.device)
+        params |= {"max_leaves": self.max_leaves, "grow_policy": "lossguide"}
+        count = math.ceil(self.shapes_per_round * census.size / arrays["size"].item())
+        margins, _ = ensemble.margins(node)
+        return {"shapes": pack_shapes(node.cache["proposer"].shapes(params, margins, count))}
+
+    def _sum_leaves(self, model: XGBoost, node: Node, arrays: Arrays) -> Arrays:
+        """The sums for a batch of shapes, and the validation loss of the ensemble without them."""
+        train_margins, validation_margins = Ensemble.from_arrays(arrays).margins(node)
+        shapes = unpack_shapes(arrays["shapes"])
+        sums = leaf_sums(shapes, node.data.train, _columns(node), train_margins)
+        return sums | {"loss": np.array([node.data.validation.summed_log_loss(validation_margins)])}
+
+
+def _columns(node: Node) -> Floats:
+    if "columns" not in node.cache:
+        node.cache["columns"] = np.ascontiguousarray(node.data.train.x.T)
+    columns: Floats = node.cache["columns"]
+    return columns
