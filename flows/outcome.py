@@ -5,7 +5,8 @@ from pathlib import Path
 
 from modeling.evaluation.results import FILES
 from modeling.report.document import REPORT_FILE, write_report
-from modeling.report.finding import headline, notices
+from modeling.report.finding import headline
+from modeling.report.notices import notices
 from modeling.report.subject import Subject
 
 RESULT_FILES = (*FILES, REPORT_FILE)

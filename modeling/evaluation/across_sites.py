@@ -12,7 +12,7 @@ from modeling.evaluation.aggregates import OVERALL, POLICY, SWEEP, ArmAggregates
 from modeling.evaluation.at_site import SiteEvaluator
 from modeling.evaluation.estimates import Estimate, difference, mean
 from modeling.evaluation.histogram import Histogram, quantile
-from modeling.evaluation.metrics import COUNTS, NO_DETECTION, Summary
+from modeling.evaluation.metrics import COUNTS, Summary, no_lead_within
 from modeling.evaluation.plan import LEAD_QUANTILES, EvaluationPlan
 from modeling.evaluation.ranking import areas, auroc_rounding_bound
 from modeling.evaluation.results import MEAN_OF_CLIENTS, MEAN_OF_SITES, POOLED, Evaluation, Key
@@ -118,10 +118,13 @@ def _from_histograms(parts: Sequence[ArmAggregates]) -> Summary:
         name: Estimate.of(np.array([area]), "the eligible test windows hold only one class")
         for name, area in zip(("auroc", "auprc"), areas(scores), strict=True)
     }
-    for name, share in LEAD_QUANTILES.items():
-        if name in site:
-            hours = quantile(leads.scores, leads.counts[:, np.newaxis], share)
-            found[name] = Estimate.of(hours, NO_DETECTION)
+    for cap, shares in LEAD_QUANTILES.items():
+        counts = (leads.counts * (leads.scores <= cap))[:, np.newaxis]
+        found |= {
+            name: Estimate.of(quantile(leads.scores, counts, share), no_lead_within(cap))
+            for name, share in shares.items()
+            if name in site
+        }
     return Summary({}, found | {"threshold": site["threshold"]})
 
 

@@ -1,5 +1,6 @@
 """The metrics that are ratios of totals. Totals add up across sites, so these pool exactly."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -8,13 +9,14 @@ from modeling.evaluation.estimates import Estimate, ratio, total
 from modeling.evaluation.plan import DETECTION_WINDOWS_HOURS, LEAD_CAPS_HOURS
 
 NO_ELIGIBLE_WINDOWS = "there is no eligible test window"
-NO_DETECTION = "no septic stay had an alert before onset"
+_NO_DETECTION = "no septic stay had an alert before onset"
 _NO_POSITIVES = "no eligible test window is positive"
 _NO_SEPTIC_STAYS = "no septic test stay has an eligible window"
 _NO_WINDOWS = "there is no test window"
 
 COUNTS = (
     "patients",
+    "positive_patients",
     "stays",
     "windows",
     "eligible_windows",
@@ -50,7 +52,7 @@ RATIOS = {
     "alert_precision": ("true_alerts", "eligible_alerts", "no eligible window alerted"),
     "alert_recall": ("true_alerts", "positive_windows", _NO_POSITIVES),
     "alerts_per_patient_day": ("alerts", "patient_days", _NO_WINDOWS),
-    "alerts_per_detected_case": ("alerts", "detected_stays", NO_DETECTION),
+    "alerts_per_detected_case": ("alerts", "detected_stays", _NO_DETECTION),
     "detection_rate": ("detected_stays", "septic_stays", _NO_SEPTIC_STAYS),
     "detection_rate_all_septic": ("detected_stays", "all_septic_stays", "no test stay is septic"),
     **{
@@ -58,13 +60,17 @@ RATIOS = {
         for hours in DETECTION_WINDOWS_HOURS
     },
     "false_alert_stay_rate": ("false_alert_stays", "non_septic_stays", "every stay is septic"),
-    "mean_lead_hours": ("lead_hours", "detected_stays", NO_DETECTION),
+    "mean_lead_hours": ("lead_hours", "detected_stays", _NO_DETECTION),
     **{
-        f"lead_within_{hours}h": (f"leads_{hours}h", "detected_stays", NO_DETECTION)
+        f"lead_within_{hours}h": (f"leads_{hours}h", "detected_stays", _NO_DETECTION)
         for hours in LEAD_CAPS_HOURS
     },
     "utility": ("utility_gained", "utility_possible", "no test stay is septic"),
 }
+
+
+def no_lead_within(cap_hours: float) -> str:
+    return _NO_DETECTION if math.isinf(cap_hours) else f"no lead was {cap_hours:g} h or less"
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The settings of an evaluation."""
 
+import math
 from typing import Literal
 
 from pydantic import Field
@@ -9,8 +10,12 @@ from modeling.arms import Settings
 DEFAULT_ALERT_RATE = 0.05
 SWEEP_RATES = tuple(percent / 100 for percent in range(1, 11))
 DECISION_THRESHOLD = 0.5
-LEAD_QUANTILES = {"lead_q1_hours": 0.25, "median_lead_hours": 0.5, "lead_q3_hours": 0.75}
 LEAD_CAPS_HOURS = (24, 48)
+# The quantiles of the leads that are at most this many hours.
+LEAD_QUANTILES = {
+    math.inf: {"lead_q1_hours": 0.25, "median_lead_hours": 0.5, "lead_q3_hours": 0.75},
+    48: {"median_lead_within_48h_hours": 0.5},
+}
 DETECTION_WINDOWS_HOURS = (6, 12, 24)
 PERSISTENCE_WINDOWS = (2, 3)
 SNOOZE_HOURS = (4, 12)

@@ -17,6 +17,8 @@ from modeling.evaluation.thresholds import SharedThresholds
 MEAN_OF_SITES = "(mean of sites)"
 MEAN_OF_CLIENTS = "(mean of clients)"
 POOLED = "(pooled)"
+ONLY_SITE = "all"
+"""The site of scores that name none."""
 
 FILES = ("details.parquet", "differences.parquet", "curves.parquet", "metrics.parquet")
 _RESULT_COLUMNS = {"value": pl.Float64, "low": pl.Float64, "high": pl.Float64, "reason": pl.String}

@@ -8,6 +8,7 @@ import polars as pl
 from icufed.database import connect
 from icufed.errors import InputError
 from icufed.tabular import Kind, open_table
+from modeling.evaluation.results import ONLY_SITE
 
 _REQUIRED = ("stay_id", "predicted_at", "split", "label", "score")
 _KINDS: dict[str, Kind] = {
@@ -32,7 +33,7 @@ _KINDS: dict[str, Kind] = {
 # Where a column is absent, in this order.
 _DEFAULTS = {
     "arm": "'model'",
-    "client": "'all'",
+    "client": f"'{ONLY_SITE}'",
     "site": "client",
     "person_id": "stay_id",
     "onset_at": "null::timestamp",

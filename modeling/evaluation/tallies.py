@@ -11,7 +11,7 @@ from modeling.evaluation.alerts import first_in_stay
 from modeling.evaluation.bootstrap import ClusterBootstrap
 from modeling.evaluation.estimates import Estimate
 from modeling.evaluation.histogram import Booleans, Floats, Integers, sums
-from modeling.evaluation.metrics import NO_DETECTION, NO_ELIGIBLE_WINDOWS, Summary
+from modeling.evaluation.metrics import NO_ELIGIBLE_WINDOWS, Summary, no_lead_within
 from modeling.evaluation.plan import (
     DECISION_THRESHOLD,
     DETECTION_WINDOWS_HOURS,
@@ -34,7 +34,11 @@ class Tally:
             eligible_windows=self._count(rows.is_eligible),
             positive_windows=self._count(rows.is_eligible & rows.label),
         )
-        sizes = {"patients": self.patients, "stays": len(rows.stay_starts)}
+        sizes = {
+            "patients": self.patients,
+            "positive_patients": len(np.unique(rows.person[rows.is_eligible & rows.label])),
+            "stays": len(rows.stay_starts),
+        }
         return counts | Summary({name: Estimate.exact(size) for name, size in sizes.items()}, {})
 
     @property
@@ -94,7 +98,7 @@ class Tally:
         warnings = self._warnings(alerts)
         firsts = first_in_stay(warnings, rows.stay)
         leads = rows.hours_to_onset[firsts]
-        totals = self._totals(
+        summary = self._totals(
             detected_stays=self._count(firsts),
             false_alert_stays=self._count_stays(alerts[np.isnan(rows.hours_to_onset[alerts])]),
             lead_hours=self._sum(firsts, leads),
@@ -106,16 +110,11 @@ class Tally:
                 for hours in DETECTION_WINDOWS_HOURS
             },
         )
-        cap = max(LEAD_CAPS_HOURS)
-        return (
-            totals
-            | self._lead_quantiles(firsts, LEAD_QUANTILES, NO_DETECTION)
-            | self._lead_quantiles(
-                firsts[leads <= cap],
-                {f"median_lead_within_{cap}h_hours": 0.5},
-                f"no first alert came within {cap} h of onset",
-            )
-        )
+        for cap, shares in LEAD_QUANTILES.items():
+            cluster = rows.cluster[firsts[leads <= cap]]
+            draws = self.bootstrap.quantiles(cluster, leads[leads <= cap], list(shares.values()))
+            summary |= self._statistics(dict(zip(shares, draws, strict=True)), no_lead_within(cap))
+        return summary
 
     def lead_hours(self, is_alert: Booleans) -> Floats:
         firsts = first_in_stay(self._warnings(np.flatnonzero(is_alert)), self.windows.stay)
@@ -132,13 +131,6 @@ class Tally:
         """The alerts that came before an onset."""
         rows = self.windows
         return alerts[rows.is_detectable[alerts] & (rows.hours_to_onset[alerts] > 0)]
-
-    def _lead_quantiles(
-        self, firsts: Integers, shares: Mapping[str, float], reason: str
-    ) -> Summary:
-        cluster, leads = self.windows.cluster[firsts], self.windows.hours_to_onset[firsts]
-        draws = self.bootstrap.quantiles(cluster, leads, list(shares.values()))
-        return self._statistics(dict(zip(shares, draws, strict=True)), reason)
 
     def _squared_error(self, risks: Floats) -> Floats:
         eligible = self.windows.is_eligible

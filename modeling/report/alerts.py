@@ -19,9 +19,9 @@ _DETECTION = {
     "Threshold": "threshold",
     "Alert rate": "alert_rate",
     "Detected": "detection_rate",
-    "Median lead, h": "median_lead_hours",
-    "Lower quartile, h": "lead_q1_hours",
-    "Upper quartile, h": "lead_q3_hours",
+    "Median lead (h)": "median_lead_hours",
+    "Lower quartile (h)": "lead_q1_hours",
+    "Upper quartile (h)": "lead_q3_hours",
 }
 _TIMELINESS = {
     **{f"Lead up to {hours} h": f"lead_within_{hours}h" for hours in LEAD_CAPS_HOURS},
@@ -61,7 +61,7 @@ def section(subject: Subject) -> Section:
 
 
 def _tables(subject: Subject, places: Sequence[str]) -> list[Block]:
-    capped_median = {f"Median lead within {_CAP} h": f"median_lead_within_{_CAP}h_hours"}
+    capped_median = {f"Median of leads up to {_CAP} h": f"median_lead_within_{_CAP}h_hours"}
     ranked = {"Alerts that were true": "alert_precision", "Positives alerted": "alert_recall"}
     return [
         subject.table(
@@ -138,5 +138,5 @@ def _lead_and_sweep(subject: Subject) -> Chart:
         f"Lead time, and detection at other alert rates: {subject.place_name(place)}.",
         draw,
         4,
-        f"The band is the 95% interval of {subject.arm_name(subject.best_arm)}.",
+        f"The band is the 95% interval of {subject.quoted(subject.best_arm)}.",
     )

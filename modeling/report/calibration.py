@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _CALIBRATION = {
-    "Prevalence": "prevalence",
     "Brier": "brier",
     "Brier, recalibrated": "brier_recalibrated",
     "Observed / expected": "observed_expected_ratio",

@@ -30,7 +30,7 @@ def section(subject: Subject) -> Section:
         ]
         for site in subject.evaluation.sites
     ]
-    caption = f"The test set of {subject.arm_name(subject.best_arm)}."
+    caption = f"The test set of {subject.quoted(subject.best_arm)}."
     blocks: list[Block] = [Table(caption, ["Site", *metrics], tested)]
     if subject.study:
         sites = {subject.place_name(name): site for name, site in subject.study.sites.items()}

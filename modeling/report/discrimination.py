@@ -18,7 +18,7 @@ def section(subject: Subject) -> Section:
         "An arm's own row is the model that each client would use. A name with @ is another of "
         "its models, scored at every site: one client's, or the shared one. "
     )
-    pooled = "Pooled figures come from summed histograms, and have no interval. "
+    pooled = "The figure for all sites comes from summed histograms, and has no interval. "
     note = suffixes * bool(has_suffixes) + pooled * (POOLED in subject.places)
     prevalence = subject.number(subject.best_arm, subject.pooled_place, "prevalence")
     blocks: list[Block] = [

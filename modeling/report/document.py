@@ -14,6 +14,7 @@ from modeling.report import (
     methods,
     subgroups,
 )
+from modeling.report.notices import notices
 from modeling.report.subject import Subject
 
 REPORT_FILE = "report.html"
@@ -36,7 +37,7 @@ _SECTIONS = (
 
 def write_report(subject: Subject, title: str, folder: Path) -> None:
     sections = [section(subject) for section in _SECTIONS]
-    Page(title, _subtitle(subject), sections, finding.notices(subject)).write(folder / REPORT_FILE)
+    Page(title, _subtitle(subject), sections, list(notices(subject))).write(folder / REPORT_FILE)
 
 
 def _subtitle(subject: Subject) -> str:

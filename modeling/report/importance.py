@@ -8,7 +8,7 @@ from modeling.report.subject import Subject
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_MOST_VARIABLES_DRAWN = 12
+_MOST_VARIABLES_DRAWN = 15
 _MOST_ARMS_DRAWN = 3
 
 
@@ -21,17 +21,21 @@ def section(subject: Subject) -> Section:
     if not by_arm:
         return Section("Inputs that matter", [])
     drawn = list(by_arm)[:_MOST_ARMS_DRAWN]
+    variables = dict.fromkeys(name for rises in by_arm.values() for name in rises)
 
     def draw(figure: "Figure") -> None:
-        for axes, arm in zip(figure.subplots(1, len(drawn), squeeze=False)[0], drawn, strict=True):
-            names = list(by_arm[arm])[:_MOST_VARIABLES_DRAWN]
+        largest = {name: max(by_arm[arm].get(name, 0) for arm in drawn) for name in variables}
+        names = sorted(variables, key=lambda name: -largest[name])[:_MOST_VARIABLES_DRAWN]
+        panels = figure.subplots(1, len(drawn), sharex=True, sharey=True, squeeze=False)[0]
+        for axes, arm in zip(panels, drawn, strict=True):
             colour = subject.line_style(arm)["color"] if arm in subject.drawn_arms else PALETTE[0]
-            axes.barh(names, [1000 * by_arm[arm][name] for name in names], 0.65, color=colour)
+            rises = [1000 * by_arm[arm].get(name, 0) for name in names]
+            axes.barh(names, rises, 0.65, color=colour)
             axes.set(title=subject.arm_name(arm), xlabel="Rise in log loss, thousandths")
-            axes.invert_yaxis()
+            axes.set_ylim(len(names) - 0.5, -0.5)
             axes.grid(visible=False, axis="y")
+            axes.tick_params(axis="y", length=0)
 
-    variables = dict.fromkeys(name for rises in by_arm.values() for name in rises)
     rows: list[list[Cell]] = [
         [name, *(Number(rises.get(name), spec=".5f") for rises in by_arm.values())]
         for name in variables
@@ -40,7 +44,7 @@ def section(subject: Subject) -> Section:
     note = "What a model uses includes how often a thing is measured, and need not be a cause."
     table = Table(caption, ["Variable", *map(subject.arm_name, by_arm)], rows)
     blocks: list[Block] = [
-        subject.chart(caption, draw, 3.4, note),
+        subject.chart(caption, draw, 3.9, note),
         Folded("Every variable and arm", [table]),
     ]
     return Section("Inputs that matter", blocks)

@@ -98,7 +98,7 @@ def _analysis(subject: Subject) -> dict[str, str]:
         "score.",
     }
     if len(evaluation.sites) > 1:
-        facts["Across sites"] = "Means weigh sites equally. Pooled figures weigh windows equally."
+        facts["Across sites"] = "Means weigh sites equally. Figures for all sites pool their rows."
     if len(evaluation.sites) > 1 and evaluation.auroc_rounding_bound:
         facts["Across sites"] += (
             " Sites sent no row. The threshold, pooled AUROC and AUPRC and the curves come from "

@@ -59,7 +59,7 @@ def _forest(subject: Subject, arm: str, groups: dict[str, list[View]]) -> Chart:
             axes.set_title(title)
 
     return subject.chart(
-        f"Subgroups under {subject.arm_name(arm)}, with 95% intervals.",
+        f"Subgroups under {subject.quoted(arm)}, with 95% intervals.",
         draw,
         forest_height(len(views), len(groups)),
         f"A group with one class, or with fewer than {MIN_SUBGROUP_PATIENTS} patients, has no "

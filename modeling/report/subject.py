@@ -1,5 +1,6 @@
 """An evaluation as the report sees it: which arms to feature, and how to name and show things."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +12,14 @@ from modeling.evaluation.aggregates import OVERALL, View
 from modeling.evaluation.curves import Curve
 from modeling.evaluation.estimates import Result
 from modeling.evaluation.metrics import COUNTS
-from modeling.evaluation.results import MEAN_OF_CLIENTS, MEAN_OF_SITES, POOLED, Evaluation, Key
+from modeling.evaluation.results import (
+    MEAN_OF_CLIENTS,
+    MEAN_OF_SITES,
+    ONLY_SITE,
+    POOLED,
+    Evaluation,
+    Key,
+)
 from modeling.report.facts import StudyFacts
 from modeling.summary import ArmSummary
 
@@ -21,9 +29,18 @@ if TYPE_CHECKING:
 _PLACE_NAMES = {
     MEAN_OF_SITES: "Mean of sites",
     MEAN_OF_CLIENTS: "Mean of clients",
-    POOLED: "Pooled",
+    POOLED: "All sites",
 }
-_SHARES = ("rate", "detection_", "lead_within", "prevalence", "alert_precision", "alert_recall")
+# The first pattern that a metric's name matches gives its format.
+_FORMATS = {
+    "threshold$": ".4g",
+    "^brier": ".4f",
+    "_(hours|case)$": ".1f",
+    "_(day|ratio)$": ".2f",
+    "_rate|_within_|^alert_|^prevalence": ".1%",
+    "": ".3f",
+}
+_LEGEND_CHARACTERS = 150
 _CONTROL_DASHES = dict(zip(CONTROLS, ("--", ":"), strict=True))
 
 
@@ -84,11 +101,15 @@ class Subject:
     def arm_name(self, arm: str) -> str:
         return f"{arm} (leaky)" if arm in self.evaluation.leaky_arms else arm
 
+    def quoted(self, arm: str) -> str:
+        return f'"{self.arm_name(arm)}"'
+
     def place_name(self, place: str) -> str:
         is_synthetic = place in self.synthetic_sites or (
             place in _PLACE_NAMES and bool(self.synthetic_sites)
         )
-        return _PLACE_NAMES.get(place, place) + (" (synthetic)" if is_synthetic else "")
+        name = _PLACE_NAMES.get(place, "All rows" if place == ONLY_SITE else f"Site {place}")
+        return f"{name} (synthetic)" if is_synthetic else name
 
     def value(self, arm: str, place: str, metric: str, view: View = OVERALL) -> float | None:
         return self.evaluation.result(arm, place, metric, view).value
@@ -138,10 +159,7 @@ class Subject:
 
         def draw_marked(figure: "Figure") -> None:
             draw(figure)
-            lines = {line.get_label(): line for axes in figure.axes for line in axes.get_lines()}
-            named = {str(label): line for label, line in lines.items() if _is_named(str(label))}
-            if named:
-                figure.legend(named.values(), named, loc="outside lower center", ncols=4)
+            _add_legend(figure)
             if self.synthetic_sites:
                 figure.suptitle("Synthetic data", x=0.995, ha="right", size=8, color=PALETTE[1])
 
@@ -161,16 +179,12 @@ def as_number(result: Result, spec: str) -> Number:
 def number_format(metric: str) -> str:
     if metric in COUNTS:
         return ",.0f"
-    if metric.endswith("threshold"):
-        return ".4g"
-    if metric.endswith(("_hours", "_case")):
-        return ".1f"
-    if metric.endswith(("_day", "_ratio")):
-        return ".2f"
-    if any(part in metric for part in _SHARES) and not metric.startswith("brier"):
-        return ".1%"
-    return ".4f" if metric.startswith("brier") else ".3f"
+    return next(spec for pattern, spec in _FORMATS.items() if re.search(pattern, metric))
 
 
-def _is_named(label: str) -> bool:
-    return not label.startswith(("_child", "_nolegend"))
+def _add_legend(figure: "Figure") -> None:
+    lines = {str(line.get_label()): line for axes in figure.axes for line in axes.get_lines()}
+    named = {label: line for label, line in lines.items() if not label.startswith("_child")}
+    if named:
+        columns = max(1, _LEGEND_CHARACTERS // (max(map(len, named)) + 10))
+        figure.legend(named.values(), named, loc="outside lower center", ncols=columns)
