@@ -60,10 +60,14 @@ class Study(TrainingPlan):
 
     @model_validator(mode="before")
     @classmethod
-    def _check_version(cls, content: object) -> object:
-        version = content.get("format_version") if isinstance(content, dict) else None
+    def _check_keys(cls, content: object) -> object:
+        keys = content if isinstance(content, dict) else {}
+        version = keys.get("format_version")
         if isinstance(version, int) and version > FORMAT_VERSION:
             raise InputError("It was written for a later icufed. Upgrade to run it.")
+        for name in validated("csv", {}):
+            if name in keys and name not in cls.model_fields:
+                raise InputError(f"'{name}' is a build setting. Move it under `settings`.")
         return content
 
     @model_validator(mode="after")

@@ -1,0 +1,16 @@
+# Stage 2 with each stay's lowest SOFA of its first 6 h as the baseline.
+# Compare with sepsis_stage2.yml, whose baseline is 0.
+title: Sepsis-3 over the SOFA of the first 6 hours
+task: sepsis_sofa
+horizon_hours: 6
+features: paper
+seed: 2026
+settings:
+  sofa_baseline: first_6h
+sites:
+  mimic: {source: mimic_iv, input: ../data/mimic-iv}
+evaluation:
+  bootstrap_unit: stay
+arms:
+  xgboost: {model: xgboost, training: pooled}
+  logistic: {model: logistic, training: pooled}
