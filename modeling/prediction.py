@@ -7,17 +7,17 @@ import numpy as np
 import polars as pl
 
 from icufed.errors import InputError
-from icufed.site import Site
+from icufed.site import READING_SETTINGS, Site
 from modeling.clients import Part
 from modeling.fitting import SHARED, Constant
 from modeling.learning import Predictor
 from modeling.reading import input_names, read_windows
 from modeling.saved import MANIFEST, Manifest, load_predictor, member_folder
 from modeling.scoring import Scores, prediction_rows, private_draft
-from modeling.selection import Mask
+from modeling.selection import Mask, Split
 
 # These choose rows or describe a source. They change no input's or label's meaning.
-NEUTRAL_SETTINGS = {
+NEUTRAL_SETTINGS = READING_SETTINGS | {
     "seed",
     "stratify_splits",
     "windows_per_stay",
@@ -73,6 +73,8 @@ def predict(model: Path, site: Path, out: Path) -> PredictionSummary:
         selection.horizon_hours,
         arm=pl.lit(manifest.arm),
         client=pl.Series(names, dtype=pl.String),
+        # A model of one fold was trained on that fold's persons, not on the build's.
+        split=Split.names(selection.splits(windows)),
         score=pl.Series(scores),
         is_alert=pl.lit(pl.Series(scores)) >= pl.lit(manifest.threshold, pl.Float64),
         is_synthetic=pl.lit(is_synthetic),

@@ -23,6 +23,10 @@ class Split(IntEnum):
     validation = 1
     test = 2
 
+    @classmethod
+    def names(cls, splits: NDArray[np.int64]) -> pl.Series:
+        return pl.Series([split.name for split in cls]).gather(splits)
+
 
 def uniform(keys: pl.DataFrame, seed: int, purpose: str) -> NDArray[np.float64]:
     """A draw from [0, 1) per row, by SplitMix64. Polars' own hash changes between releases."""

@@ -81,7 +81,7 @@ def _frame(
         selection.horizon_hours,
         arm=pl.lit(arm),
         client=pl.Series(list(members), dtype=pl.String).gather(owners[kept]),
-        split=pl.Series([split.name for split in Split]).gather(splits[kept]),
+        split=Split.names(splits[kept]),
         score=pl.Series(scores[kept]),
         is_leaky=pl.lit(bool(selection.leaks.names)),
         **({"fold": pl.lit(selection.fold.index, pl.Int16)} if selection.fold else {}),

@@ -82,13 +82,17 @@ def _load_table(
     batches: Iterator[pa.RecordBatch],
     items: set[str] | None,
 ) -> tuple[int, Counter[str | None]]:
-    _create(warehouse, table.name, table.types)
     loaded, skipped = 0, Counter[str | None]()
-    for batch in batches:
-        if table.item_column and items is not None:
-            batch = _keep_mapped(batch, table.item_column, items, skipped)
-        _insert(warehouse, table.name, batch)
-        loaded += batch.num_rows
+    # One transaction, or DuckDB would rewrite the table's last rows after every batch.
+    with warehouse.cursor() as writer:
+        writer.execute("set TimeZone = 'UTC'; begin")
+        _create(writer, table.name, table.types)
+        for batch in batches:
+            if table.item_column and items is not None:
+                batch = _keep_mapped(batch, table.item_column, items, skipped)
+            _insert(writer, table.name, batch)
+            loaded += batch.num_rows
+        writer.commit()
     return loaded, skipped
 
 

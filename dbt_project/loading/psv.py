@@ -34,7 +34,7 @@ def _header_and_rows(file: Path) -> tuple[str, str]:
     lines = [line for line in text.splitlines() if line.strip("| \t")]
     if len(lines) < 2:
         raise InputError(f"{file} has no rows. Download it again, or remove it.")
-    patient = f"\n{file.stem}|"
+    patient = '\n"{}"|'.format(file.stem.replace('"', '""'))
     return lines[0], patient + patient.join(lines[1:])
 
 

@@ -18,7 +18,7 @@ class XGBoost(Model):
     rounds: PositiveInt = 600
     patience: PositiveInt = 40
     learning_rate: Annotated[PositiveFloat, Search(0.01, 0.3)] = 0.05
-    max_depth: Annotated[PositiveInt, Search(3, 10)] = 4
+    max_depth: Annotated[PositiveInt, Search(3, 10)] = 6
     min_child_weight: Annotated[NonNegativeFloat, Search(0.5, 100)] = 1
     reg_lambda: Annotated[NonNegativeFloat, Search(1, 300)] = 30
     subsample: Annotated[Share, Search(0.5, 1)] = 0.8
@@ -30,21 +30,20 @@ class XGBoost(Model):
         own = self.model_dump(exclude={"rounds", "patience"})
         return own | {"objective": "binary:logistic", "seed": seed, "device": device}
 
-    def matrix(self, rows: Rows, bins_of: xgboost.DMatrix | None = None) -> xgboost.DMatrix:
-        return xgboost.QuantileDMatrix(
-            rows.x, rows.y, weight=rows.weight, max_bin=self.max_bin, ref=bins_of
-        )
+    def matrix(self, rows: Rows) -> xgboost.DMatrix:
+        return xgboost.QuantileDMatrix(rows.x, rows.y, weight=rows.weight, max_bin=self.max_bin)
 
     def fit(self, data: Dataset, seed: int, device: str) -> Fit:
         census, train = data.census, self.matrix(data.train)
-        validation = self.matrix(data.validation, train) if census.can_validate else None
+        # Predicting from a sparse QuantileDMatrix would take longer than growing the tree.
+        validation = xgboost.DMatrix(data.validation.x)
         params = self.booster_params(seed, device) | {"base_score": census.positives / census.size}
-        booster = xgboost.Booster(params, [train] if validation is None else [train, validation])
+        booster = xgboost.Booster(params, [train, validation])
         stopping = Stopping(census, self.patience)
         for done in range(self.rounds):
             booster.update(train, done)
             loss = 0.0
-            if validation is not None:
+            if census.can_validate:
                 margins = booster.predict(validation, output_margin=True)
                 loss = data.validation.summed_log_loss(margins)
             if not stopping.improves(done + 1, loss) and stopping.is_over:

@@ -8,8 +8,10 @@ import polars as pl
 from icufed.site import Site
 from modeling.arms import Arm, TrainingPlan
 from modeling.clients import clients_of
+from modeling.federation.apps import client_app
+from modeling.federation.grid import InProcessGrid
 from modeling.jobs import Job, Recipe
-from modeling.reading import input_names
+from modeling.reading import Reader, input_names
 from modeling.selection import Selection
 from modeling.training import train_study
 
@@ -95,3 +97,7 @@ def job_and_clients(sites, model, training, **params):
         inputs=input_names(next(iter(sites.values())).features(TASK)),
     )
     return job, clients_of(sites, TASK, "site")
+
+
+def federate(job, clients):
+    return InProcessGrid(client_app(Reader()), clients, "cpu").run_job(job)

@@ -143,6 +143,9 @@ def test_folds_test_each_row_once_and_keep_persons_whole(tmp_path):
     assert rows.n_unique(["person_id", "fold", "split"]) == rows.n_unique(["person_id", "fold"])
     assert rows.filter(split="validation").height / (2 * 4000) == pytest.approx(0.1, abs=0.03)
     assert [fit.fold for fit in summary["arm"].fits] == [0, 1, 2]
+    predict(tmp_path / "models" / "arm", tmp_path / "a", tmp_path / "out.parquet")
+    again = scores(pl.read_parquet(tmp_path / "out.parquet"), "arm", split="test")
+    np.testing.assert_allclose(again, scores(tested, "arm", fold=0), atol=1e-6)
 
 
 def test_simulated_clients_include_the_missing_value_and_survive_tiny_ones(tmp_path):

@@ -43,11 +43,18 @@ models:
     description: 'One row per stay and ICU hour, with the `extended` inputs.'
     config:
       meta:
-        generated_columns:
+        generated_columns: &history_columns
           'x_(.+)_last': 'The last \1 known within 24 h.'
           'x_(.+)_age_hours': 'Hours since \1 was last known, up to 23.'
           'x_(.+)_(mean|min|max|count)_(\d+)h': 'The \2 of the hourly values of \1 over \3 h.'
           'x_(.+)_trend_24h': 'The last \1 less its mean over 24 h.'
+          'x_lab_values_(\d+)h': 'How many hourly laboratory and FiO2 values became known in \1 h.'
+          'x_lab_hours_(\d+)h': 'In how many of the last \1 hours a laboratory or FiO2 value became known.'
+          'x_shock_index': The last heart rate over the last systolic pressure.
+          'x_pulse_pressure': The last systolic pressure less the last diastolic.
+          'x_spo2_to_fio2': 'The last SpO2 in percent, over the last FiO2 as a fraction.'
+          'x_(.+)_to_(.+)': 'The last \1 over the last \2.'
+          'x_sirs': 'How many of the four SIRS criteria the last values meet. A missing value meets none.'
     columns:
       - {name: stay_id, description: The ICU stay.}
       - {name: ends_at, description: End of the clock hour. An hour is open at its start and closed at its end.}
@@ -69,10 +76,7 @@ models:
         generated_columns:
           'x_(age_years|is_male|is_medical_icu|is_surgical_icu|hospital_admission_hours)_lag\d': '`stay_input.\1`, the same in all six hours.'
           'x_(.+)_lag(\d+)': 'The last \1 that became known in the hour that ends \2 h before the prediction.'
-          'x_(.+)_last': 'The last \1 known within 24 h.'
-          'x_(.+)_age_hours': 'Hours since \1 was last known, up to 23.'
-          'x_(.+)_(mean|min|max|count)_(\d+)h': 'The \2 of the hourly values of \1 over \3 h.'
-          'x_(.+)_trend_24h': 'The last \1 less its mean over 24 h.'
+          <<: *history_columns
     columns:
       - {name: person_id, description: The person.}
       - {name: stay_id, description: The ICU stay.}
@@ -101,10 +105,7 @@ models:
       meta:
         generated_columns:
           'x_(.+)_is_missing': '1 if `x_\1` is null.'
-          'x_(.+)_last': 'The last \1 known within 24 h.'
-          'x_(.+)_age_hours': 'Hours since \1 was last known, up to 23.'
-          'x_(.+)_(mean|min|max|count)_(\d+)h': 'The \2 of the hourly values of \1 over \3 h.'
-          'x_(.+)_trend_24h': 'The last \1 less its mean over 24 h.'
+          <<: *history_columns
     columns:
       - {name: person_id, description: The person.}
       - {name: stay_id, description: The ICU stay.}

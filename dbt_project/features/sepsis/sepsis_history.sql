@@ -1,16 +1,50 @@
 {{ config(enabled=builds_sepsis() and setting('features') == 'extended') }}
 
 with hours as (
-    select hours.stay_id, hours.ends_at, hours.is_in_icu, known.* exclude (person_id, ends_at)
+    select
+        hours.stay_id,
+        hours.ends_at,
+        hours.is_in_icu,
+        known.* exclude (person_id, ends_at),
+        {%- for name in var('sepsis_laboratory') %}
+        {{ '+ ' if not loop.first }}cast(known.{{ name }} is not null as integer)
+        {%- endfor %} as lab_values
     from {{ ref('stay_hour') }} as hours
     left join {{ ref('known_hour') }} as known
         on hours.person_id = known.person_id and hours.ends_at = known.ends_at
+),
+
+history as (
+    select
+        stay_id,
+        ends_at,
+        {{ history_inputs(sepsis_variables(), 'ends_at', 'over last_6h', 'over last_24h') }}
+        {%- for span in ['6h', '12h', '24h'] %}
+        cast(sum(lab_values) over last_{{ span }} as float) as x_lab_values_{{ span }},
+        cast(count(nullif(lab_values, 0)) over last_{{ span }} as float) as x_lab_hours_{{ span }},
+        {%- endfor %}
+    from hours
+    window
+        last_6h as {{ last_hours(6) }},
+        last_12h as {{ last_hours(12) }},
+        last_24h as {{ last_hours(24) }}
+    qualify is_in_icu
 )
 
+-- Bedside indices, from the last values. A tree would need many splits to form a ratio.
 select
-    stay_id,
-    ends_at,
-    {{ history_inputs(sepsis_variables(), 'ends_at', 'over last_6h', 'over last_24h') }}
-from hours
-window last_6h as {{ last_hours(6) }}, last_24h as {{ last_hours(24) }}
-qualify is_in_icu
+    history.*,
+    x_heart_rate_last / nullif(x_sbp_last, 0) as x_shock_index,
+    x_sbp_last - x_dbp_last as x_pulse_pressure,
+    x_spo2_last / nullif(x_fio2_last, 0) * 100 as x_spo2_to_fio2,
+    x_spo2_last / nullif(x_resp_rate_last, 0) as x_spo2_to_resp_rate,
+    x_bun_last / nullif(x_creatinine_last, 0) as x_bun_to_creatinine,
+    x_platelets_last / nullif(x_wbc_last, 0) as x_platelets_to_wbc,
+    cast(
+        case when x_temperature_last > 38 or x_temperature_last < 36 then 1 else 0 end
+        + case when x_heart_rate_last > 90 then 1 else 0 end
+        + case when x_resp_rate_last > 20 or x_paco2_last < 32 then 1 else 0 end
+        + case when x_wbc_last > 12 or x_wbc_last < 4 then 1 else 0 end
+        as float
+    ) as x_sirs
+from history

@@ -1,6 +1,6 @@
 -- Each variable's own unit, and the others that the mapping can convert.
 with units as (
-    select variable, unit_concept_id, unit, 1 as factor, 0 as "offset"
+    select variable, unit_concept_id, unit, 1.0 as factor, 0.0 as "offset"
     from {{ ref('variables') }}
     where unit_concept_id is not null
     union all
