@@ -1,16 +1,18 @@
 """FedAvg and FedProx. A round takes one trip: each client validates the average that it is sent,
 then trains on from it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Annotated
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import NonNegativeFloat
 
 from modeling.federation.method import Hub, Method, Node, Step
 from modeling.learning import Arrays, Fit, Search, Stopping
 from modeling.networks.descent import Descent, NetworkModel
 from modeling.networks.encoding import moments
+from modeling.networks.network import Network
 
 
 class FedAvg(Method[NetworkModel]):
@@ -20,12 +22,12 @@ class FedAvg(Method[NetworkModel]):
         weights = network.weights()
         stopping = Stopping(hub.census, model.patience)
         for done in range(model.rounds + 1):
-            replies = list(hub.ask("descend", weights | {"round": np.array([done + 1])}).values())
-            if done and stopping.improves(done, sum(reply["loss"].item() for reply in replies)):
+            totals = hub.total("descend", weights | {"round": np.array([done + 1])})
+            if done and stopping.improves(done, totals["loss"].item()):
                 network.set_weights(weights)
             if stopping.is_over or done == model.rounds:
                 break
-            weights = weights | averaged([reply for reply in replies if reply["size"].item()])
+            weights = moved(network, weights, totals["update"] / totals["size"])
         return Fit(network, stopping.best_loss, stopping.best_round)
 
     def steps(self) -> Mapping[str, Step[NetworkModel]]:
@@ -45,9 +47,9 @@ class FedAvg(Method[NetworkModel]):
         if (round_number := arrays["round"].item()) > model.rounds:
             return reply
         self._train(descent, round_number)
-        weights = descent.network.weights()
-        learnt = {name: weights[name] for name, _ in descent.network.named_parameters()}
-        return reply | learnt | {"size": np.array([node.data.census.size])}
+        network, size = descent.network, node.data.census.size
+        update = flattened(network, network.weights()) - flattened(network, arrays)
+        return reply | {"update": size * update, "size": np.array([size])}
 
     def _train(self, descent: Descent, round_number: int) -> None:
         descent.run_round(round_number)
@@ -60,10 +62,16 @@ class FedProx(FedAvg):
         descent.run_round(round_number, self.mu)
 
 
-def averaged(replies: Sequence[Arrays]) -> Arrays:
-    """The clients' weights, each counting for its share of the training windows."""
-    sizes = [reply["size"].item() for reply in replies]
-    return {
-        name: np.average([reply[name] for reply in replies], 0, sizes).astype(np.float32)
-        for name in sorted(replies[0].keys() - {"loss", "size"})
+def flattened(network: Network, weights: Arrays) -> NDArray[np.float64]:
+    """Those of the weights that are learnt, as one vector."""
+    learnt = [weights[name].ravel() for name, _ in network.named_parameters()]
+    return np.concatenate(learnt, dtype=np.float64)
+
+
+def moved(network: Network, weights: Arrays, update: NDArray[np.float64]) -> Arrays:
+    names = [name for name, _ in network.named_parameters()]
+    ends = np.cumsum([weights[name].size for name in names])
+    parts = np.split((flattened(network, weights) + update).astype(np.float32), ends[:-1])
+    return weights | {
+        name: part.reshape(weights[name].shape) for name, part in zip(names, parts, strict=True)
     }

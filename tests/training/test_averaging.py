@@ -38,7 +38,7 @@ def assert_same_weights(one, other, atol=0):
 
 @pytest.mark.parametrize("model", ["logistic", "lstm", "transformer"])
 def test_fedavg_with_one_client_is_local_training(sites, model):
-    job, (_, client) = job_and_clients(sites, model, "fedavg", rounds=3)
+    job, (_, client) = job_and_clients(sites, model, "fedavg", rounds=3, learning_rate=1e-3)
     federated, local = federate(job, [client]), alone(job, client)
     assert_same_weights(federated, local)
     assert federated.chosen_round == local.chosen_round > 1
