@@ -1,0 +1,90 @@
+"""Count what breaks each rule of cdm_fields.yml, in one pass over each OMOP table."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import yaml
+from duckdb import DuckDBPyConnection
+
+Fields = Mapping[str, Mapping[str, Any]]
+
+# Ids are 64-bit, as the specification permits.
+_TYPES = {
+    "integer": ("INTEGER", "BIGINT"),
+    "float": ("FLOAT", "DOUBLE"),
+    "varchar": ("VARCHAR",),
+    "date": ("DATE",),
+    "datetime": ("TIMESTAMP",),
+}
+_JOINS = {
+    "after_birth": "omop.person as born on fact.person_id = born.person_id",
+    "before_death": "omop.death as died on fact.person_id = died.person_id",
+    "near_visit": "omop.visit_occurrence as visit"
+    " on fact.visit_occurrence_id = visit.visit_occurrence_id",
+}
+# A year of birth of 0, which stands for unknown, comes before every date.
+_BREACHES = {
+    "required": "{} is null",
+    "after_birth": "coalesce(cast({0} as date) < cast(born.birth_datetime as date),"
+    " year({0}) < born.year_of_birth)",
+    "before_death": "cast({} as date) > died.death_date",
+    "near_visit": "{} not between visit.visit_start_date - 7 and visit.visit_end_date + 7",
+}
+
+
+def count_violations(warehouse: DuckDBPyConnection) -> None:
+    """Make the table `cdm_rules`: rule, subject, violations, row_count."""
+    text = Path(__file__).with_name("cdm_fields.yml").read_text(encoding="utf-8")
+    tables: dict[str, Fields] = yaml.load(text, yaml.CSafeLoader)
+    listed = (
+        "select table_name, column_name, data_type from duckdb_columns() where schema_name = 'omop'"
+    )
+    types = {(table, field): kind for table, field, kind in warehouse.sql(listed).fetchall()}
+    counted = []
+    for table, fields in tables.items():
+        is_wrong = {
+            field: types.get((table, field)) not in _TYPES[rules["type"]]
+            for field, rules in fields.items()
+        }
+        counted += [("type", f"{table}.{field}", int(is_wrong[field]), 1) for field in fields]
+        if sound := {field: rules for field, rules in fields.items() if not is_wrong[field]}:
+            counted += _counted(warehouse, table, sound, set(tables))
+    names = ["rule", "subject", "violations", "row_count"]
+    warehouse.register("cdm_rules", pa.table(list(map(list, zip(*counted, strict=True))), names))
+
+
+def _counted(
+    warehouse: DuckDBPyConnection, table: str, fields: Fields, filled: set[str]
+) -> list[tuple[str, str, int, int]]:
+    counts = {
+        (rule, f"{table}.{field}"): count
+        for field, rules in fields.items()
+        for rule, count in _counts(f"fact.{field}", rules, filled)
+    }
+    joins = [f"left join {join}" for rule, join in _JOINS.items() if rule in dict(list(counts))]
+    query = f"select count(*), {', '.join(counts.values())} from omop.{table} as fact"
+    [(row_count, *found)] = warehouse.sql(" ".join([query, *joins])).fetchall()
+    return [(*key, count, row_count) for key, count in zip(counts, found, strict=True)]
+
+
+def _counts(field: str, rules: Mapping[str, Any], filled: set[str]) -> Iterator[tuple[str, str]]:
+    breaches = {
+        rule: _BREACHES[rule].format(field) for rule in rules.get("is", []) if rule != "key"
+    }
+    if (target := rules.get("in")) in filled:
+        breaches["foreign_key"] = f"{field} not in (select {target}_id from omop.{target})"
+    elif target:
+        breaches["foreign_key"] = f"{field} is not null"
+    if domain := rules.get("domain"):
+        breaches["domain"] = (
+            f"{field} in (select concept_id from omop.concept"
+            f" where domain_id not in ('{domain}', 'unknown'))"
+        )
+    if later := rules.get("before"):
+        breaches["start_before_end"] = f"{field} > fact.{later}"
+    for rule, breach in breaches.items():
+        yield rule, f"coalesce(count_if({breach}), 0)"
+    if "key" in rules.get("is", []):
+        yield "key", f"count({field}) - count(distinct {field})"

@@ -1,0 +1,1 @@
+"""The lineage proof: what each input descends from, and by when all of that was known."""

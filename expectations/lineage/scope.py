@@ -1,0 +1,178 @@
+"""The names that one SELECT can see, and what its conditions say about the order of times."""
+
+from collections.abc import Callable, Container
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from sqlglot import exp
+
+from expectations.lineage.parsing import UnverifiableError, excerpt
+from expectations.lineage.values import (
+    Bound,
+    Fault,
+    Kind,
+    Need,
+    Order,
+    Place,
+    Relation,
+    Value,
+    faulty,
+)
+
+# SOFA's models hold each row twice. To keep the two apart is a need, which a filter meets.
+INPUT_CLOCK, LABEL_CLOCK = exp.Literal.string("known"), exp.Literal.string("event")
+
+
+class Term(NamedTuple):
+    bound: Bound
+    value: Value
+
+
+@dataclass
+class Scope:
+    model: str
+    step: str
+    added_functions: frozenset[str]
+    trace: Callable[[exp.Expr, "Scope"], Relation]
+    """Analyses a subquery."""
+    parent: "Scope | None" = None
+    order: Order = field(default_factory=Order)
+    tables: dict[str, dict[str, Term]] = field(default_factory=dict)
+    aliases: dict[str, Term] = field(default_factory=dict)
+    windows: dict[str, exp.Window] = field(default_factory=dict)
+    rows: Value = field(default_factory=Value)
+
+    @property
+    def depth(self) -> int:
+        return self.parent.depth + 1 if self.parent else 0
+
+    def fault(self, kind: Kind, text: str) -> Value:
+        return faulty(Fault(kind, self.model, self.step, text))
+
+    def add_table(self, alias: str, relation: Relation) -> Value:
+        """Make its columns visible, and return what it takes to know its rows."""
+        places = {name: Place(self.depth, alias, name) for name in relation.columns}
+        names: dict[Bound, list[Bound]] = {name: [place] for name, place in places.items()}
+        self.tables[alias] = {
+            name: Term(places[name], value.renamed(names))
+            for name, value in relation.columns.items()
+        }
+        for earlier, later in relation.order:
+            self.order.add(places[earlier], places[later])
+        return relation.rows.renamed(names)
+
+    def resolve(self, name: str, table: str = "") -> Term:
+        name, table = name.lower(), table.lower()
+        for alias, columns in self.tables.items():
+            if name in columns and table in ("", alias):
+                return columns[name]
+        if not table and name in self.aliases:
+            return self.aliases[name]
+        if self.parent and table not in self.tables:
+            return self.parent.resolve(name, table)
+        raise UnverifiableError(f"uses {f'{table}.{name}'.lstrip('.')}, which cannot be traced")
+
+    def bounded(self, value: Value, kept: Container[Bound], action: str) -> Value:
+        """Hand each need on to the kept bounds that cannot be earlier than it."""
+        needs, result = set(), Value(value.faults, marks=value.marks)
+        for need in value.needs:
+            later = self.order.not_before(need.bounds)
+            if INPUT_CLOCK in later:
+                continue
+            if bounds := frozenset(one for one in later if one in kept or self._is_outer(one)):
+                needs.add(Need(need.origin, bounds))
+            else:
+                result |= self.fault("look_ahead", f"{action} with no limit on {need.origin}")
+        return result | Value(needs=frozenset(needs))
+
+    def _is_outer(self, bound: Bound) -> bool:
+        return isinstance(bound, Place) and bound.depth < self.depth
+
+    def bound(self, node: exp.Expr) -> Bound:
+        """What stands for the expression in `order`, which learns how it relates to its parts."""
+        node = node.unnest()
+        if isinstance(node, exp.Column):
+            return self.resolve(node.name, node.table).bound
+        earlier, later = _neighbours(node)
+        for part in earlier:
+            self.order.add(self.bound(part), node)
+        for part in later:
+            self.order.add(node, self.bound(part))
+        return node
+
+    def assume(self, condition: exp.Expr) -> None:
+        node = condition.unnest()
+        left, right = node.this, node.args.get("expression")
+        match node:
+            case exp.And():
+                self.assume(node.left)
+                self.assume(node.right)
+            case exp.EQ() | exp.NullSafeEQ():
+                self.equate(self.bound(node.left), self.bound(node.right))
+            case exp.LT() | exp.LTE():
+                self._assume_in_order(left, right)
+            case exp.GT() | exp.GTE():
+                self._assume_in_order(right, left)
+            case exp.Between() if not node.args.get("symmetric"):
+                self._assume_in_order(node.args["low"], left)
+                self._assume_in_order(left, node.args["high"])
+
+    def equate(self, one: Bound, other: Bound) -> None:
+        self.order.add(one, other)
+        self.order.add(other, one)
+
+    def _assume_in_order(self, earlier: exp.Expr | None, later: exp.Expr | None) -> None:
+        if earlier and later and not isinstance(later.unnest(), exp.Literal):
+            self.order.add(self.bound(earlier), self.bound(later))
+
+
+def require_only(node: exp.Expr, *understood: str) -> None:
+    for name, argument in node.args.items():
+        if argument and name not in understood:
+            raise UnverifiableError(f"uses {name.strip('_')} in {excerpt(node)}")
+
+
+def _neighbours(node: exp.Expr) -> tuple[list[exp.Expr], list[exp.Expr]]:
+    """The parts of an expression that are never later than it, and those never earlier."""
+    match node:
+        case exp.Add() if _is_length(node.right):
+            return [node.left, *_rounded_up(node)], []
+        case exp.Add() if _is_length(node.left):
+            return [node.right], []
+        case exp.Sub() if _is_length(node.right):
+            return [], [node.left]
+        case exp.TimestampTrunc():
+            return [], [node.this]
+        case exp.Greatest():
+            return [node.this, *node.expressions], []
+    return [], []
+
+
+def _is_length(node: exp.Expr) -> bool:
+    """Whether it is a constant that cannot be negative."""
+    literals = list(node.find_all(exp.Literal))
+    names = [function.name.lower() for function in node.find_all(exp.Anonymous)]
+    return (
+        not node.find(exp.Column, exp.Neg, exp.Sub, exp.Query)
+        and not any("-" in literal.name or "ago" in literal.name for literal in literals)
+        and all(name.startswith("to_") for name in names)
+    )
+
+
+def _rounded_up(node: exp.Add) -> list[exp.Expr]:
+    """The `t` of `date_trunc(unit, t) + interval 1 unit`, also where `t` has lost a microsecond."""
+    floor = node.left.unnest()
+    if not (isinstance(floor, exp.TimestampTrunc) and _is_one(node.right, floor.text("unit"))):
+        return []
+    moment = floor.this.unnest()
+    if isinstance(moment, exp.Sub) and _is_one(moment.right, "microsecond"):
+        return [moment.left]
+    return [moment]
+
+
+def _is_one(node: exp.Expr, unit: str) -> bool:
+    return (
+        isinstance(node, exp.Interval)
+        and node.name == "1"
+        and node.text("unit").lower() == unit.lower()
+    )

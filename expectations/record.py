@@ -1,0 +1,67 @@
+"""checks.json: what the checks found, and which bytes they were run on."""
+
+import hashlib
+from collections import Counter
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import Self
+
+from pydantic import BaseModel, ValidationError
+
+from expectations.results import Result
+from icufed.errors import InputError
+from icufed.site import Site
+
+FILE = "checks.json"
+FORMAT_VERSION = 1
+
+
+class _Versioned(BaseModel):
+    format_version: int = FORMAT_VERSION
+
+
+class Record(_Versioned):
+    digests: dict[str, str]
+    """Of each task's features, when they were last checked."""
+    built_digests: dict[str, str]
+    """The same, as `icufed build` wrote them."""
+    results: list[Result]
+
+    @classmethod
+    def read(cls, site: Site) -> Self | None:
+        """None if the site has no record that can be read."""
+        try:
+            text = (site.folder / FILE).read_bytes()
+            if _Versioned.model_validate_json(text).format_version > FORMAT_VERSION:
+                raise InputError(f"{site.folder} was checked by a later icufed. Upgrade icufed.")
+            return cls.model_validate_json(text)
+        except (OSError, ValidationError):
+            return None
+
+    def is_current(self, site: Site, task: str) -> bool:
+        return task in self.digests and self.digests[task] == digest(site.features(task))
+
+    def __str__(self) -> str:
+        verdicts = Counter(result.verdict for result in self.results)
+        counts = ", ".join(f"{verdict} {count}" for verdict, count in verdicts.most_common())
+        concerns = [f"- {result}" for result in self.results if result.is_concern]
+        return "\n".join([f"Checks: {counts}", *concerns])
+
+
+def digest(file: Path) -> str:
+    """Empty for a file that cannot be read."""
+    try:
+        with file.open("rb") as content:
+            return hashlib.file_digest(content, "sha256").hexdigest()
+    except OSError:
+        return ""
+
+
+def write_private(file: Path, text: str) -> None:
+    """Replace the file whole, with one that only its owner can read."""
+    try:
+        with NamedTemporaryFile(dir=file.parent, prefix=f".{file.name}.", delete=False) as draft:
+            draft.write(text.encode())
+        Path(draft.name).replace(file)
+    except OSError as error:
+        raise InputError(f"Cannot write {file}: {error.strerror}.") from error

@@ -1,0 +1,226 @@
+"""The site report, and the sections of a study's report that compare its sites.
+
+Both are made from results and summaries alone, so they hold nothing that those do not.
+"""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from expectations.across_sites import combined_correlations
+from expectations.disclosure import SMALLEST_GROUP, count_text
+from expectations.figures import completeness_chart, correlation_chart
+from expectations.results import Result
+from expectations.summary import Contrast, Count, Summary, TaskSummary, Variable
+from icufed.pages import (
+    Badge,
+    Block,
+    Cell,
+    Facts,
+    Figures,
+    Folded,
+    Notice,
+    Number,
+    Page,
+    Section,
+    Table,
+)
+from icufed.pages.tables import Tone
+from icufed.site import Site
+
+_TOO_FEW = f"fewer than {SMALLEST_GROUP} persons"
+_CORRELATION = "Pearson's, between the mean values of a stay or an episode."
+
+
+def site_page(site: Site, results: Sequence[Result], summary: Summary) -> Page:
+    sections = [
+        Section("Checks", _checks(results)),
+        Section("Attrition", [_attrition(summary)]),
+        Section("Source values", _source_values(summary)),
+        *(Section(f"Task {task}", _task(task, one)) for task, one in summary.tasks.items()),
+        Section("Build", [Facts({"source": site.source, **site.settings, **site.versions})]),
+    ]
+    subtitle = (
+        f"Leakage checks and data quality of a {site.source} site. This page may be shared: "
+        f"it holds no row value, counts are rounded to tens, and no figure describes {_TOO_FEW}."
+    )
+    return Page("Site report", subtitle, sections, _notices(site, results))
+
+
+def sections_across_sites(
+    sites: Mapping[str, Site], task: str, results: Sequence[Result]
+) -> list[Section]:
+    """For a study's report, given the results of `compare_sites`."""
+    summaries = {name: Summary.of_task(site, task) for name, site in sites.items()}
+    names = [variable.name for variable in next(iter(summaries.values())).variables]
+    medians = [
+        [variables[0].name, variables[0].unit, *map(_quartiles, variables)]
+        for variables in zip(*(one.variables for one in summaries.values()), strict=True)
+    ]
+    table = Table("Median and quartiles of persons' means", ["Variable", "Unit", *sites], medians)
+    blocks: list[Block] = [_results("Checks across sites", results)] if results else []
+    blocks.append(Folded("Distributions by site", [table]))
+    charts: list[Block] = [
+        correlation_chart(f"Correlations at {site}", names, one.correlations, _CORRELATION)
+        for site, one in summaries.items()
+        if _has_correlations(one)
+    ]
+    if charts and len(sites) > 1:
+        matrix = combined_correlations(list(summaries.values()))
+        note = "Estimated from each site's correlations, means and standard deviations."
+        blocks.append(correlation_chart("Correlations, all sites combined", names, matrix, note))
+    if charts:
+        blocks.append(Folded("Correlations by site", charts))
+    return [Section("Data across sites", blocks)]
+
+
+def _notices(site: Site, results: Sequence[Result]) -> list[Notice]:
+    notices = []
+    if site.is_synthetic:
+        notices.append(Notice("Synthetic data.", "These patients are simulated. None is real."))
+    if refused := dict.fromkeys(one.check.name for one in results if one.stops_training):
+        notices.append(Notice("Not fit for training.", f"See {', '.join(refused)}.", "bad"))
+    if not any(result.check.category == "rebuild" for result in results):
+        advice = "`icufed check --deep` runs it."
+        notices.append(Notice("The rebuild proof has not been run.", advice, "neutral"))
+    return notices
+
+
+def _checks(results: Sequence[Result]) -> list[Block]:
+    verdicts = Counter(result.verdict for result in results)
+    shown = dict.fromkeys(["passed", "warning", "failed", *verdicts])
+    blocks: list[Block] = [Figures({name.capitalize(): str(verdicts[name]) for name in shown})]
+    concerns = sorted(
+        (one for one in results if one.is_concern), key=lambda one: not one.stops_training
+    )
+    if concerns:
+        blocks.append(_results("What needs attention", concerns))
+    for category in dict.fromkeys(result.check.category for result in results):
+        members = [result for result in results if result.check.category == category]
+        passed = sum(result.status == "passed" for result in members)
+        title = category.capitalize()
+        table = _results(title, sorted(members, key=lambda result: result.check.name))
+        blocks.append(Folded(f"{title}: {passed} of {len(members)} passed", [table]))
+    return blocks
+
+
+def _results(caption: str, results: Sequence[Result]) -> Table:
+    rows: list[list[Cell]] = []
+    for previous, result in zip([None, *results], results, strict=False):
+        check = result.check
+        is_repeat = previous is not None and previous.check == check
+        why = "" if is_repeat else f"{check.severity.capitalize()}. {check.reason}"
+        rows.append(
+            [check.name, result.task, Badge(result.verdict, _tone(result)), result.detail, why]
+        )
+    return Table(caption, ["Check", "Task", "Result", "Detail", "Why"], rows, is_grouped=True)
+
+
+def _tone(result: Result) -> Tone:
+    if result.is_concern:
+        return "bad" if result.stops_training else "warning"
+    return "good" if result.status == "passed" else "neutral"
+
+
+def _count(count: Count) -> Cell:
+    return count_text(count) if count is None else count
+
+
+def _attrition(summary: Summary) -> Table:
+    rows = [[cohort.capitalize(), step, _count(count)] for cohort, step, count in summary.attrition]
+    note = "Exact counts stay in the warehouse, in quality.attrition."
+    return Table("What remains after each step", ["Cohort", "Step", "Remaining"], rows, note, True)
+
+
+def _source_values(summary: Summary) -> list[Block]:
+    tables = [[name, *map(_count, counts)] for name, *counts in summary.source_tables]
+    items = [
+        [table, item or "(all others)", _count(count)]
+        for table, item, count in sorted(
+            summary.unmapped_items, key=lambda row: (row[0], not row[1])
+        )
+    ]
+    withheld = (
+        f"A name in free text is shown only if {SMALLEST_GROUP} persons are known to have it, "
+        "since it could be a patient's. quality.unmapped_items, in the warehouse, lists every item."
+    )
+    rejections = [
+        [variable, reason, _count(count)] for variable, reason, count in summary.rejections
+    ]
+    return [
+        Table("Values read", ["Table", "Mapped", "Unmapped", "Rejected"], tables),
+        Folded(
+            "Unmapped items",
+            [
+                Table(
+                    "The most frequent unmapped items",
+                    ["Table", "Item", "Rows"],
+                    items,
+                    withheld,
+                    True,
+                )
+            ],
+        ),
+        Folded(
+            "Rejected values", [Table("Rejections", ["Variable", "Reason", "Rows"], rejections)]
+        ),
+    ]
+
+
+def _task(task: str, summary: TaskSummary) -> list[Block]:
+    if summary.persons is None or not summary.variables:
+        return [f"With {_TOO_FEW} who have an eligible row, no figure is shown."]
+    is_weaning = task == "weaning"
+    episode, event = ("episode", "the reduction") if is_weaning else ("stay", "onset")
+    outcomes = ["Failed", "Successful"] if is_weaning else ["Not septic", "Septic"]
+    counts = {
+        f"{outcome} {episode}s": _TOO_FEW if count is None else count_text(count)
+        for outcome, count in zip(outcomes, summary.episodes_by_outcome, strict=True)
+    }
+    names = [variable.name for variable in summary.variables]
+    variables: list[list[Cell]] = [
+        [one.name, one.unit, _count(one.persons), _share(one.missing), _quartiles(one)]
+        for one in summary.variables
+    ]
+    columns = ["Variable", "Unit", "Persons", "Missing", "Median and quartiles of persons' means"]
+    blocks: list[Block] = [
+        Figures(
+            {"Inputs": str(len(summary.inputs)), "Persons": count_text(summary.persons), **counts}
+        ),
+        completeness_chart(summary, episode, event),
+        Folded("Variables", [Table("Variables", columns, variables)]),
+    ]
+    if _has_correlations(summary):
+        blocks.append(correlation_chart("Correlations", names, summary.correlations, _CORRELATION))
+    if not summary.cohort:
+        return [*blocks, f"One outcome has {_TOO_FEW}, so there is no cohort table."]
+    note = (
+        f"Mean (SD) per {episode} with the Mann-Whitney test, or a share with the chi-square test. "
+        f"The tests take a person's {episode}s as independent, and are not corrected for their "
+        f"number. A row is left out if any of its groups has {_TOO_FEW}."
+    )
+    rows = [_contrast(one) for one in summary.cohort]
+    return [*blocks, Table("The cohort by outcome", ["", *outcomes, "p"], rows, note)]
+
+
+def _has_correlations(summary: TaskSummary) -> bool:
+    return any(one is not None for row in summary.correlations for one in row)
+
+
+def _share(share: float | None) -> Number:
+    return Number(share, spec=".0%", reason=_TOO_FEW)
+
+
+def _quartiles(variable: Variable) -> Number:
+    if not variable.quartiles:
+        return Number(None, reason=_TOO_FEW)
+    low, median, high = variable.quartiles
+    return Number(median, low, high, "g")
+
+
+def _contrast(row: Contrast) -> list[Cell]:
+    if row.sds:
+        cells = [f"{mean:g} ({sd:g})" for mean, sd in zip(row.means, row.sds, strict=True)]
+    else:
+        cells = [f"{share:.0%}" for share in row.means]
+    p_value = "< 0.001" if row.p_value == 0 else Number(row.p_value, reason="all values are equal")
+    return [row.name, *cells, p_value]
