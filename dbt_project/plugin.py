@@ -4,7 +4,12 @@ from pathlib import Path
 from typing import Any
 
 from dbt.adapters.duckdb.plugins import BasePlugin
+from dbt.flags import get_flags
 from duckdb import DuckDBPyConnection
+
+from icufed.site import MANIFEST, SYNTHETIC_MARKER, lie_in_synthetic_data
+
+_COMMANDS_THAT_WRITE = ("build", "retry", "run", "seed")
 
 
 class Plugin(BasePlugin):  # type: ignore[misc]
@@ -13,6 +18,13 @@ class Plugin(BasePlugin):  # type: ignore[misc]
         site.mkdir(mode=0o700, parents=True, exist_ok=True)
         (site / "features").mkdir(exist_ok=True)
         self.threads = plugin_config["threads"]
+        if get_flags().WHICH in _COMMANDS_THAT_WRITE:
+            # It would describe an earlier build. The next icufed command describes this one.
+            (site / MANIFEST).unlink(missing_ok=True)
+        if folder := plugin_config["input"]:
+            (site / SYNTHETIC_MARKER).unlink(missing_ok=True)
+            if lie_in_synthetic_data([Path(folder)]):
+                (site / SYNTHETIC_MARKER).write_text("These patients are simulated.\n", "utf-8")
 
     def configure_connection(self, conn: DuckDBPyConnection) -> None:
         if self.threads:

@@ -14,4 +14,5 @@ icufed:
         - module: dbt_project.plugin
           config:
             site: "{{ var('site', 'site') }}"
+            input: "{{ var('input', '') }}"
             threads: "{{ env_var('ICUFED_THREADS', '') }}"

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
+from uuid import uuid4
 
 from dbt_project.loading.layout import locate
 from dbt_project.runner import run_dbt
@@ -14,7 +15,14 @@ from flows.fingerprint import fingerprint
 from icufed.database import connect
 from icufed.errors import InputError
 from icufed.publishing import exclusive, replacing
-from icufed.site import MANIFEST, SYNTHETIC_MARKER, WAREHOUSE, Setting, Site
+from icufed.site import (
+    MANIFEST,
+    SYNTHETIC_MARKER,
+    WAREHOUSE,
+    Setting,
+    Site,
+    lie_in_synthetic_data,
+)
 
 
 def build_site(
@@ -34,7 +42,7 @@ def build_site(
     files = [file for _, found in locate(source, input) for file in found]
     if out.resolve() in (input.resolve(), *input.resolve().parents):
         raise InputError(f"The input {input} lies in the site folder {out}. Keep the two apart.")
-    is_synthetic = any((folder / SYNTHETIC_MARKER).exists() for folder in _folders_of(files))
+    is_synthetic = lie_in_synthetic_data({file.parent for file in files})
     digest = fingerprint(input, files, [source, settings, versions, is_synthetic])
     site = Site(out, source, tasks, settings, is_synthetic, digest, versions)
     with exclusive(out):
@@ -67,9 +75,14 @@ def open_site(folder: Path) -> Site:
             raise InputError(f"The dbt build in {folder} did not finish. Run it again.")
         settings = dict(warehouse.sql("select name, value from quality.build_settings").fetchall())
     source, tasks = settings.pop("source"), settings.pop("tasks").split()
-    site = Site(folder, source, tasks, validated(source, settings), False, "", _versions())
+    is_synthetic = (folder / SYNTHETIC_MARKER).exists()
+    # What it was built from is unknown, so its fingerprint matches no other.
+    site = Site(
+        folder, source, tasks, validated(source, settings), is_synthetic, uuid4().hex, _versions()
+    )
     run_dbt(site, ["compile"])
     _keep_manifest_only(site)
+    site.save()
     return site
 
 
@@ -81,12 +94,6 @@ def _built_already(wanted: Site) -> Site | None:
         return None
     is_same = site.fingerprint == wanted.fingerprint and set(wanted.tasks) <= set(site.tasks)
     return site if is_same and site.warehouse.exists() and is_checked(site) else None
-
-
-def _folders_of(files: Sequence[Path]) -> set[Path]:
-    return {
-        above for folder in {file.parent for file in files} for above in (folder, *folder.parents)
-    }
 
 
 def _keep_manifest_only(site: Site) -> None:

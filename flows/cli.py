@@ -22,6 +22,9 @@ app = typer.Typer(
 SOURCES = "physionet2019, mimic_iv, eicu, hirid, aumc, omop or csv."
 SiteFolder = Annotated[Path, Argument(metavar="SITE", help="A folder that a build made.")]
 OutFolder = Annotated[Path, Option(metavar="DIR", help="The folder to write.")]
+StudyFile = Annotated[Path, Argument(metavar="STUDY.yml", help="The study file.")]
+CronZone = Annotated[str, Option(metavar="ZONE", help="The time zone of --cron.")]
+Retries = Annotated[int, Option(min=0, help="How often a scheduled run is tried again.")]
 
 
 def main() -> None:
@@ -83,6 +86,11 @@ def build(
     set_: Annotated[
         list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a definition.")
     ] = None,
+    cron: Annotated[
+        str | None, Option(metavar="EXPR", help="Build on this schedule, as `schedule` does.")
+    ] = None,
+    cron_zone: CronZone = "UTC",
+    retries: Retries = 2,
 ) -> None:
     """Build one site: OMOP, labels, features and their checks."""
     from flows.build import build_site
@@ -95,6 +103,13 @@ def build(
         if not equals:
             raise InputError(f"--set takes KEY=VALUE, as in features=extended, not '{pair}'.")
         settings[name.strip()] = value.strip()
+    if cron is not None:
+        from flows.schedule import ScheduledBuild, serve
+
+        paths = {"input": input.resolve(), "out": out.resolve()}
+        job = ScheduledBuild(source=source, tasks=task or [], settings=settings, **paths)
+        serve(job, cron, cron_zone, retries)
+        return
     with progress() as show:
         site = build_site(source, input, out, task or [], settings, show)
     print(site_summary(site))
@@ -104,14 +119,23 @@ def build(
 def check(
     site: SiteFolder,
     deep: Annotated[bool, Option("--deep", help="Add the rebuild proof.")] = False,
+    athena: Annotated[
+        Path | None, Option(metavar="DIR", help="Verify every concept against this vocabulary.")
+    ] = None,
 ) -> None:
     """Run a site's leakage and quality checks again."""
     from expectations.gate import check_site
     from flows.build import open_site
     from flows.terminal import progress
+    from flows.vocabulary import verify_concepts
 
+    opened = open_site(site)
+    if athena:
+        verification = verify_concepts(athena, opened)
+        verification.require_passed()
+        print(verification)
     with progress() as show:
-        results = check_site(open_site(site), deep=deep, progress=show)
+        results = check_site(opened, deep=deep, progress=show)
     print(results)
 
 
@@ -154,9 +178,7 @@ def export(
 
 
 @app.command(epilog="Example: icufed run studies/physionet2019.yml --out out/physionet2019")
-def run(
-    study: Annotated[Path, Argument(metavar="STUDY.yml", help="The study file.")], out: OutFolder
-) -> None:
+def run(study: StudyFile, out: OutFolder) -> None:
     """Run a study: build, check, train, evaluate and report."""
     from flows.run import run_study
     from flows.study import load_study
@@ -165,6 +187,23 @@ def run(
     with progress() as show:
         outcome = run_study(load_study(study), out, show)
     print(outcome)
+
+
+@app.command(epilog="Example: icufed schedule study.yml --cron '0 3 * * 1'")
+def schedule(
+    study: StudyFile,
+    cron: Annotated[str, Option(metavar="EXPR", help="When to run it.")],
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="By default, out/STUDY beside the study file.")
+    ] = None,
+    cron_zone: CronZone = "UTC",
+    retries: Retries = 2,
+) -> None:
+    """Serve a study as a deployment on the Prefect server at PREFECT_API_URL."""
+    from flows.schedule import ScheduledStudy, serve
+
+    folder = out or study.parent / "out" / study.stem
+    serve(ScheduledStudy(study=study.absolute(), out=folder.resolve()), cron, cron_zone, retries)
 
 
 @app.command(epilog="Example: icufed evaluate scores.csv --out out/scores --alert-rate 0.02")
@@ -191,9 +230,11 @@ def predict(
     out: Annotated[Path, Option(metavar="FILE", help="The Parquet or CSV file to write.")],
 ) -> None:
     """Score a site with a saved model."""
+    from expectations.gate import require_passed
+    from flows.build import open_site
     from modeling.prediction import predict as score_site
 
-    scored = score_site(model, site, out)
+    scored = score_site(model, open_site(site).folder, out, require_passed)
     alerts = "" if scored.alerts is None else f", of which {scored.alerts:,} alert"
     synthetic = " The model or the site is synthetic." if scored.is_synthetic else ""
     print(f"Scored {scored.rows:,} rows{alerts}. Wrote {out}.{synthetic}")

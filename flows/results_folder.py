@@ -32,6 +32,14 @@ class ResultsFolder:
     def draft(self) -> Path:
         return self.folder / ".icufed-draft"
 
+    def holds_run(self, details: Mapping[str, Any]) -> bool:
+        """Whether this release has finished a run here with these details, and it is all there."""
+        if not all((self.folder / name).exists() for name in (MANIFEST, *self.earlier_results)):
+            return False
+        manifest = json.loads((self.folder / MANIFEST).read_text(encoding="utf-8"))
+        wanted = {"icufed": __version__, "is_finished": True, **details}
+        return all(manifest.get(key) == value for key, value in wanted.items())
+
     def retire_earlier_run(self, keeping: Sequence[str] = ()) -> None:
         self._record([*self.earlier_results, *self.results], {"is_finished": False})
         for name in reversed(self.earlier_results):

@@ -13,17 +13,22 @@ from modeling.devices import resolve_device
 
 def run_study(study: Study, out: Path, progress: Progress = lambda _: None) -> Outcome:
     """Build, check, train, evaluate and report. `progress` may be called from several threads."""
-    _fail_early(study)
+    fail_early(study)
     if study.fallback_rule:
         progress(f"Not every site has cultures, so all use the {study.fallback_rule} sepsis rule")
     progress("Starting Prefect")
     with private_server():
-        from flows.study_flow import study_flow
+        from flows.study_flow import StepError, study_flow
 
-        return study_flow(study, out, progress)
+        try:
+            outcome = study_flow(study, out, progress)
+        except StepError as failure:
+            raise failure.__cause__ or failure from None
+    assert outcome
+    return outcome
 
 
-def _fail_early(study: Study) -> None:
+def fail_early(study: Study) -> None:
     """Find the mistakes that need no waiting."""
     for name, site in study.sites.items():
         try:

@@ -1,9 +1,11 @@
 """Gather the aggregates that the report gives of a site."""
 
-import json
+from collections.abc import Iterable
 
 import polars as pl
 
+from expectations.gate import recorded_results
+from expectations.results import Result
 from icufed.database import connect
 from icufed.site import Site
 from modeling.report.facts import AttritionStep, CheckOutcome, SiteFacts, SourceRows, SplitSize
@@ -27,7 +29,7 @@ def site_facts(site: Site, task: str, label: str) -> SiteFacts:
         splits=_split_sizes(site, task, label),
         attrition=[AttritionStep(*step) for step in attrition],
         source_rows=[SourceRows(*table) for table in source_rows],
-        checks=_checks(site),
+        checks=check_outcomes(recorded_results(site), task),
     )
 
 
@@ -48,6 +50,10 @@ def _split_sizes(site: Site, task: str, label: str) -> list[SplitSize]:
     return [SplitSize(*size) for size in sizes.rows()]
 
 
-def _checks(site: Site) -> list[CheckOutcome]:
-    record = json.loads((site.folder / "checks.json").read_text(encoding="utf-8"))
-    return [CheckOutcome(c["name"], c["status"]) for c in record.get("checks", [])]
+def check_outcomes(results: Iterable[Result], task: str) -> list[CheckOutcome]:
+    """Those that bear on this task."""
+    return [
+        CheckOutcome(result.check.name, result.verdict, result.detail)
+        for result in results
+        if result.task in (None, task)
+    ]

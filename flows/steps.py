@@ -1,16 +1,19 @@
 """The steps of a study, as plain functions."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
 
 import polars as pl
 
+from expectations.across_sites import compare_sites
 from expectations.gate import require_passed
+from expectations.report import sections_across_sites
+from expectations.results import Result
 from flows.build import build_site
 from flows.outcome import RESULT_FILES, Outcome, write_results
 from flows.results_folder import ResultsFolder
-from flows.site_facts import site_facts
+from flows.site_facts import check_outcomes, site_facts
 from flows.study import Study
 from icufed.site import Site
 from modeling.evaluation.across_sites import evaluate as evaluate_sites
@@ -49,9 +52,20 @@ def build(study: Study, name: str, out: Path, progress: Progress) -> Site:
     )
 
 
-def check(study: Study, sites: Sites) -> None:
+def identity(study: Study, sites: Sites) -> dict[str, object]:
+    """All that a run's results depend on."""
+    return {
+        "study": study.model_dump(mode="json"),
+        "site_fingerprints": {name: site.fingerprint for name, site in sites.items()},
+    }
+
+
+def check(study: Study, sites: Sites) -> list[Result]:
+    """Refuse a site that is unfit for training, and return the checks across sites."""
     for site in sites.values():
         require_passed(site, study.task)
+    is_mix_allowed = study.allow_mixed_sepsis_definitions
+    return compare_sites(sites, study.task, allow_mixed_definitions=is_mix_allowed)
 
 
 def train(
@@ -85,6 +99,7 @@ def evaluate(study: Study, sites: Sites, results: ResultsFolder) -> Evaluation:
 def report(
     study: Study,
     sites: Sites,
+    across_sites: Sequence[Result],
     training: TrainingSummary,
     evaluation: Evaluation,
     results: ResultsFolder,
@@ -97,12 +112,13 @@ def report(
         training,
         {name: site_facts(site, study.task, label) for name, site in sites.items()},
         versions,
+        check_outcomes(across_sites, study.task),
+        sections_across_sites(sites, study.task, []),
     )
     outcome = write_results(Subject(evaluation, facts), study.title, results.draft, results.folder)
     results.publish(
         {
-            "study": study.model_dump(mode="json"),
-            "site_fingerprints": {name: site.fingerprint for name, site in sites.items()},
+            **identity(study, sites),
             "is_synthetic": bool(facts.synthetic_sites),
             "leaky_arms": sorted(evaluation.leaky_arms),
             "versions": versions,

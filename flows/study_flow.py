@@ -17,39 +17,59 @@ from icufed.database import connect
 
 Value = TypeVar("Value")
 
-_BYTES_PER_BUILD = 3 * 10**9
+_CORES_PER_BUILD = 2
+_BYTES_PER_BUILD = 4 * 10**9
 
 
-@flow(name="icufed-study", validate_parameters=False, persist_result=False)
-def study_flow(study: Study, out: Path, progress: steps.Progress) -> Outcome:
+class StepError(Exception):
+    """All that Prefect's server learns of a failure. Its cause may quote a patient's row."""
+
+
+def run_steps(
+    study: Study, out: Path, progress: steps.Progress, *, skip_if_current: bool = False
+) -> Outcome | None:
+    """None if the run was skipped, as `out` holds the results of the same study and data."""
     paths = steps.result_paths(study), steps.prediction_paths(study)
     with results_folder(out, "run", *paths) as results:
         with ThreadPoolTaskRunner(max_workers=_builds_at_once()) as runner:
             builds = {
                 name: runner.submit(
-                    _task(f"build {name}", partial(steps.build, study, name, out, progress)), {}
+                    as_task(f"build {name}", partial(steps.build, study, name, out, progress)), {}
                 )
                 for name in study.sites
             }
             sites = {name: build.result() for name, build in builds.items()}
-        _task("check", lambda: steps.check(study, sites))()
-        training = _task("train", lambda: steps.train(study, sites, results, progress))()
+        if skip_if_current and results.holds_run(steps.identity(study, sites)):
+            return None
+        checks = as_task("check", lambda: steps.check(study, sites))()
+        training = as_task("train", lambda: steps.train(study, sites, results, progress))()
         progress("Evaluating")
-        evaluation = _task("evaluate", lambda: steps.evaluate(study, sites, results))()
+        evaluation = as_task("evaluate", lambda: steps.evaluate(study, sites, results))()
         progress("Writing the report")
-        return _task("report", lambda: steps.report(study, sites, training, evaluation, results))()
+        report = partial(steps.report, study, sites, checks, training, evaluation, results)
+        return as_task("report", report)()
 
 
-def _task(name: str, step: Callable[[], Value]) -> Task[[], Value]:
+study_flow = flow(run_steps, name="icufed-study", validate_parameters=False, persist_result=False)
+
+
+def as_task(name: str, step: Callable[[], Value]) -> Task[[], Value]:
     """Prefect gets no argument to inspect and stores no result. Builds have their own cache."""
-    return task(lambda: step(), name=name, cache_policy=NO_CACHE, persist_result=False)
+
+    def run() -> Value:
+        try:
+            return step()
+        except Exception as error:
+            raise StepError(f"Step '{name}' failed with {type(error).__name__}.") from error
+
+    return task(run, name=name, cache_policy=NO_CACHE, persist_result=False)
 
 
 def _builds_at_once() -> int:
-    """As many as have a core and memory each. DuckDB's defaults heed a container's limits."""
+    """As many as have cores and memory. DuckDB's defaults heed a container's limits."""
     with connect() as database:
         [(cores, memory)] = database.sql(
             "select current_setting('threads'), "
             "parse_formatted_bytes(current_setting('memory_limit'))"
         ).fetchall()
-    return max(1, min(int(cores), int(memory) // _BYTES_PER_BUILD))
+    return max(1, min(int(cores) // _CORES_PER_BUILD, int(memory) // _BYTES_PER_BUILD))

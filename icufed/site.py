@@ -1,6 +1,7 @@
 """The layout of a site folder, and the manifest that says how it was built."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
@@ -17,6 +18,11 @@ SYNTHETIC_MARKER = "SYNTHETIC.txt"
 READING_SETTINGS = frozenset({"date_order", "decimal_mark", "encoding", "time_zone"})
 
 Setting = str | int | float | bool
+
+
+def lie_in_synthetic_data(folders: Iterable[Path]) -> bool:
+    above = {one for folder in map(Path.resolve, folders) for one in (folder, *folder.parents)}
+    return any((folder / SYNTHETIC_MARKER).exists() for folder in above)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Score a site with a saved model."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -38,11 +39,13 @@ class PredictionSummary:
     """Whether the model or the site comes from simulated patients."""
 
 
-def predict(model: Path, site: Path, out: Path) -> PredictionSummary:
+def predict(
+    model: Path, site: Path, out: Path, gate: Callable[[Site, str], None] = lambda site, task: None
+) -> PredictionSummary:
     """Write a score for every row of the site, as Parquet or, if `out` ends in .csv, as CSV.
 
     Where an arm has a model per client, a site that it was trained on gets its clients' own, and
-    any other site gets the shared one.
+    any other site gets the shared one. `gate` may refuse the site's features for the model's task.
     """
     folder = model.parent if model.name == MANIFEST else model
     manifest, opened = Manifest.read(folder), Site.open(site)
@@ -52,6 +55,7 @@ def predict(model: Path, site: Path, out: Path) -> PredictionSummary:
         raise InputError(f"Cannot write scores to {out}. Name a file outside {file.parent}.")
     _require_same_definitions(manifest, opened)
     _require_same_inputs(manifest, file)
+    gate(opened, selection.task)
 
     windows = read_windows(file)
     clients = _own_models(folder, manifest, opened, windows)

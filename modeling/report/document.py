@@ -37,6 +37,9 @@ _SECTIONS = (
 
 def write_report(subject: Subject, title: str, folder: Path) -> None:
     sections = [section(subject) for section in _SECTIONS]
+    if subject.study:
+        after_data = _SECTIONS.index(data.section) + 1
+        sections[after_data:after_data] = subject.study.data_sections
     Page(title, _subtitle(subject), sections, list(notices(subject))).write(folder / REPORT_FILE)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from icufed.pages import Section
 from icufed.site import Setting
 from modeling.arms import TrainingPlan
 from modeling.summary import TrainingSummary
@@ -58,6 +59,8 @@ class StudyFacts:
     sites: Mapping[str, SiteFacts]
     versions: Mapping[str, str]
     checks_across_sites: Sequence[CheckOutcome] = ()
+    data_sections: Sequence[Section] = ()
+    """The sites' data side by side, as the checks describe it."""
 
     @property
     def synthetic_sites(self) -> list[str]:

@@ -1,0 +1,133 @@
+"""Serve a study, or one site's build, as a cron deployment on the user's Prefect server.
+
+The server learns when a run starts, which step failed, and the summary. It sends no parameter, so
+it cannot choose what is read or written.
+"""
+
+import os
+import sys
+from pathlib import Path
+from zoneinfo import available_timezones
+
+from prefect import flow, get_client
+from prefect.artifacts import create_table_artifact
+from prefect.schedules import Cron
+from prefect.settings import get_current_settings
+from prefect.types.entrypoint import EntrypointType
+from pydantic import BaseModel, TypeAdapter
+from slugify import slugify
+
+from dbt_project.loading.layout import locate
+from dbt_project.settings import tasks_to_build, validated
+from expectations.gate import recorded_results
+from flows.build import build_site
+from flows.run import fail_early
+from flows.study import load_study
+from flows.study_flow import StepError, as_task, run_steps
+from icufed.errors import InputError, unknown_name
+from icufed.site import Setting
+
+_JOB_VARIABLE = "ICUFED_SCHEDULED_JOB"
+_RETRY_DELAY_SECONDS = "60"
+
+
+class ScheduledStudy(BaseModel):
+    study: Path
+    out: Path
+
+    def fail_early(self) -> None:
+        fail_early(load_study(self.study))
+
+    def run(self) -> list[dict[str, str]]:
+        # The file is read for each run, so that an edit needs no restart.
+        study = as_task("read the study", lambda: load_study(self.study))()
+        outcome = run_steps(study, self.out, _log, skip_if_current=True)
+        if outcome is None:
+            return [{"Result": "Nothing has changed, so nothing was trained."}]
+        _log(str(outcome))
+        header, *rows = outcome.table
+        remarks = [{header[0]: remark} for remark in (outcome.finding, *outcome.notices)]
+        table = [dict(zip(header, row, strict=True)) for row in rows]
+        return [dict.fromkeys(header, "") | row for row in table + remarks]
+
+
+class ScheduledBuild(BaseModel):
+    source: str
+    input: Path
+    out: Path
+    tasks: list[str]
+    settings: dict[str, Setting]
+
+    def fail_early(self) -> None:
+        tasks_to_build(self.source, self.tasks)
+        validated(self.source, self.settings)
+        locate(self.source, self.input)
+
+    def run(self) -> list[dict[str, str]]:
+        arguments = self.source, self.input, self.out, self.tasks, self.settings
+        site = as_task("build", lambda: build_site(*arguments, _log))()
+        return [
+            {"Check": result.check.name, "Task": result.task or "", "Result": result.verdict}
+            for result in recorded_results(site)
+        ]
+
+
+Job = ScheduledStudy | ScheduledBuild
+
+
+@flow(name="icufed", persist_result=False)
+def scheduled_flow() -> None:
+    job: Job = TypeAdapter(Job).validate_json(os.environ[_JOB_VARIABLE])
+    try:
+        summary = job.run()
+    except StepError as error:
+        _log(f"Error: {error.__cause__}")
+        raise
+    create_table_artifact(summary, key=f"icufed-{_name(job)}", description="Summary")
+
+
+def serve(job: Job, cron: str, time_zone: str, retries: int) -> None:
+    """Run the job on its schedule, one run at a time, until interrupted."""
+    if time_zone not in available_timezones():
+        raise unknown_name("time zone", time_zone, sorted(available_timezones()))
+    try:
+        schedule = Cron(cron, timezone=time_zone)
+    except ValueError as error:
+        raise InputError(
+            f"'{cron}' is not a cron expression. For 03:00 every day, use '0 3 * * *'."
+        ) from error
+    job.fail_early()
+    url = _server_url()
+    # Each run is a new process. Its logs stay here, since an error may quote a patient's row.
+    os.environ[_JOB_VARIABLE] = job.model_dump_json()
+    os.environ.update(
+        PREFECT_FLOWS_DEFAULT_RETRIES=str(retries), PREFECT_LOGGING_TO_API_ENABLED="false"
+    )
+    os.environ.setdefault("PREFECT_FLOWS_DEFAULT_RETRY_DELAY_SECONDS", _RETRY_DELAY_SECONDS)
+    _log(f"Serving icufed/{_name(job)} on {url}, at '{cron}' ({time_zone}). Ctrl+C stops.")
+    scheduled_flow.serve(
+        _name(job),
+        schedule=schedule,
+        limit=1,
+        global_limit=1,
+        print_starting_message=False,
+        entrypoint_type=EntrypointType.MODULE_PATH,
+    )
+
+
+def _server_url() -> str:
+    advice = "Start one with `prefect server start`, and set PREFECT_API_URL to its /api address."
+    if not (url := get_current_settings().api.url):
+        raise InputError(f"A schedule needs a Prefect server. {advice}")
+    with get_client(sync_client=True) as client:
+        if client.api_healthcheck():
+            raise InputError(f"No Prefect server answers at {url}. {advice}")
+    return url
+
+
+def _name(job: Job) -> str:
+    return slugify(job.out.name) or "site"
+
+
+def _log(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
