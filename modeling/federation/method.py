@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 from modeling.arms import Settings
 from modeling.learning import Arrays, Fit, Model, Predictor
@@ -34,7 +34,10 @@ class Hub(Protocol):
         """Run a step at every client, and return the replies in the order of client names."""
 
     def total(self, step: str, arrays: Arrays) -> Arrays:
-        """The same, where only the sum of the replies is needed."""
+        """The same, where only the sum of the replies is needed, so that each can be masked.
+
+        Every client must reply with the same names and shapes. Floats come back as float64.
+        """
 
 
 Step = Callable[[M, Node, Arrays], Arrays]
@@ -42,6 +45,10 @@ Step = Callable[[M, Node, Arrays], Arrays]
 
 class Method(Settings, ABC, Generic[M]):
     """Its fields are hyperparameters, and take the place of any that the model has by that name."""
+
+    open_steps: ClassVar[tuple[str, ...]] = ()
+    """The steps whose replies hold no sum, weight or value of a row. A node masks every other
+    reply, unless its operator allows unmasked ones."""
 
     @abstractmethod
     def coordinate(self, model: M, hub: Hub) -> Fit: ...
