@@ -1,6 +1,7 @@
 """The gate between a built site and training."""
 
 from collections.abc import Callable
+from threading import Lock
 
 from expectations import record, summary
 from expectations.record import Record, digest, write_private
@@ -9,12 +10,21 @@ from icufed.errors import CheckError, InputError
 from icufed.site import Site
 
 REPORT = "site_report.html"
+# A study builds its sites in threads. Great Expectations and Matplotlib keep global state.
+_ONE_AT_A_TIME = Lock()
 
 
 def check_site(
     site: Site, *, deep: bool = False, progress: Callable[[str], None] = lambda _: None
 ) -> Record:
     """Run the checks and write their record, the summary and the report. Raise if one fails."""
+    with _ONE_AT_A_TIME:
+        checked = _check(site, deep, progress)
+    refuse("These checks failed:", (one for one in checked.results if one.stops_build))
+    return checked
+
+
+def _check(site: Site, deep: bool, progress: Callable[[str], None]) -> Record:
     # Training imports this module too, and should not wait for sqlglot and pandas.
     from expectations.inspection import inspect
     from expectations.report import site_page
@@ -36,7 +46,6 @@ def check_site(
     write_private(site.folder / summary.FILE, aggregates.model_dump_json() + "\n")
     progress("writing the site report")
     write_private(site.folder / REPORT, site_page(site, checked.results, aggregates).to_html())
-    refuse("These checks failed:", (one for one in checked.results if one.stops_build))
     return checked
 
 
