@@ -30,7 +30,8 @@ class Encoding(nn.Module):
     """Standardises, carries values forward within the window, and puts the mean in other gaps.
 
     An encoded row holds each hour's variables, oldest hour first, and then the plain columns.
-    `with_masks` adds to each of those groups a flag per value: was it measured just then?
+    `with_masks` adds to each of those groups a flag per value: was it measured just then? Each hour
+    also gets each value's freshness, which falls from 1 to 0 over the length of the window.
     """
 
     mean: Tensor
@@ -50,7 +51,7 @@ class Encoding(nn.Module):
         self._hourly, self._plain = np.array(hourly), np.array(plain, dtype=int)
         self._with_masks = with_masks
         self.hours = len(hourly)
-        self.hour_width = len(hourly[0]) * (1 + with_masks)
+        self.hour_width = len(hourly[0]) * (1 + 2 * with_masks)
         self.plain_width = len(plain) * (1 + with_masks)
         self.width = self.hours * self.hour_width + self.plain_width
         self.register_buffer("mean", torch.zeros(len(inputs)))
@@ -80,10 +81,13 @@ class Encoding(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         scaled = ((x - self.mean) / self.scale).clamp(-MAX_DEVIATIONS, MAX_DEVIATIONS)
         scaled = nn.functional.pad(scaled, (0, 1), value=torch.nan)
-        groups, carried = [], scaled.new_zeros(())
+        groups, carried, freshness = [], scaled.new_zeros(()), scaled.new_zeros(())
         for columns in self._hourly:
             carried, group = self._filled(scaled[:, columns], carried)
             groups += group
+            if self._with_masks:
+                freshness = group[1].maximum(freshness - 1 / self.hours)
+                groups.append(freshness)
         _, group = self._filled(scaled[:, self._plain], scaled.new_zeros(()))
         return torch.cat(groups + group, dim=1)
 

@@ -37,10 +37,11 @@ def test_a_network_sees_scaled_values_carried_forward_and_when_they_were_measure
     train = np.array([[36, NAN, 38, 60, 70], [NAN, NAN, NAN, 80, 70]], dtype=np.float32)
     encoding = Encoding(inputs, with_masks=True).fit(moments(train))
     (encoded,) = encoding.encode(np.array([[NAN, 39, NAN, 900, 90]], dtype=np.float32))
-    two_hours_ago, an_hour_ago, now, weight = encoded.split(4)
-    assert two_hours_ago.tolist() == [0, 0, 0, 0]
-    assert an_hour_ago.tolist() == [2, 0, 1, 0]
-    assert now.tolist() == [2, 5, 0, 1]
+    two_hours_ago, an_hour_ago, now, weight = encoded.split(6)
+    # Temperature and MAP: their values, whether each was just measured, and how fresh each is.
+    assert two_hours_ago.tolist() == [0, 0, 0, 0, 0, 0]
+    assert an_hour_ago.tolist() == [2, 0, 1, 0, 1, 0]
+    assert now.tolist() == pytest.approx([2, 5, 0, 1, 2 / 3, 1])
     # Weight never varied in training, so nothing was learnt about another value.
     assert weight.tolist() == pytest.approx([0, 1])
 
