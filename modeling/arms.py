@@ -42,6 +42,28 @@ class Leaks(Settings):
         return [name for name, is_present in present.items() if is_present]
 
 
+class Privacy(Settings):
+    """An (epsilon, delta) budget for all that one client holds of one patient."""
+
+    epsilon: float = Field(ge=0.1, le=50)
+    delta: float = Field(default=1e-5, ge=1e-10, le=0.01)
+
+
+class Stress(Settings):
+    """Simulated attacks on the arm's own model, inside one process. The defaults make none."""
+
+    membership: bool = False
+    """Test whether the scores tell training patients from others."""
+    update_scale: float = 1
+    """One client multiplies each of its updates by this."""
+    client: str | None = None
+    """That client. By default, the first by name."""
+
+    @property
+    def is_poisoned(self) -> bool:
+        return self.update_scale != 1
+
+
 class Arm(Settings):
     """One way to get scores. `horizon_hours`, `seed` and `clients` default to the study's."""
 
@@ -52,6 +74,8 @@ class Arm(Settings):
     seed: int | None = Field(default=None, ge=0, lt=2**32)
     clients: Partition | None = None
     leaks: Leaks = Leaks()
+    privacy: Privacy | None = None
+    stress: Stress = Stress()
 
     @property
     def is_baseline(self) -> bool:
@@ -66,13 +90,23 @@ class Arm(Settings):
         if self.is_baseline:
             if self.training or self.params or self.is_leaky:
                 raise ValueError(f"'{self.model}' is not trained: drop training, params and leaks.")
+            if self.privacy or self.stress != Stress():
+                raise ValueError(f"'{self.model}' is not trained: drop privacy and stress.")
             return self
+        if self.privacy and self.is_leaky:
+            raise ValueError("An arm with leaks cannot be private: drop leaks or privacy.")
+        if self.stress.membership and self.is_leaky:
+            raise ValueError("The membership test needs an honest split: drop leaks.")
+        if self.stress.client and not self.stress.is_poisoned:
+            raise ValueError("stress.client names who scales its update: set update_scale too.")
         from modeling.jobs import Recipe  # Loads the model's library, to check its parameters.
 
         try:
-            Recipe.of(self)
+            recipe = Recipe.of(self)
         except InputError as error:
             raise ValueError(error) from error
+        if self.stress.is_poisoned and "aggregator" not in recipe.owners():
+            raise ValueError("update_scale needs an arm that is trained by fedavg or fedprox.")
         return self
 
 

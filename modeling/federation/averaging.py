@@ -13,21 +13,24 @@ from modeling.learning import Arrays, Fit, Search, Stopping
 from modeling.networks.descent import Descent, NetworkModel
 from modeling.networks.encoding import moments
 from modeling.networks.network import Network
+from modeling.privacy.aggregation import Aggregation
 
 
-class FedAvg(Method[NetworkModel]):
+class FedAvg(Method[NetworkModel], Aggregation):
     def coordinate(self, model: NetworkModel, hub: Hub) -> Fit:
         summed_moments = hub.total("moments", {})["moments"]
         network = model.untrained(hub.inputs, summed_moments, hub.census, hub.seed)
         weights = network.weights()
         stopping = Stopping(hub.census, model.patience)
+        width = len(flattened(network, weights))
         for done in range(model.rounds + 1):
-            totals = hub.total("descend", weights | {"round": np.array([done + 1])})
+            request = weights | {"round": np.array([done + 1])}
+            update, totals = self.gather(hub, "descend", request, width)
             if done and stopping.improves(done, totals["loss"].item()):
                 network.set_weights(weights)
             if stopping.is_over or done == model.rounds:
                 break
-            weights = moved(network, weights, totals["update"] / totals["size"])
+            weights = moved(network, weights, update)
         return Fit(network, stopping.best_loss, stopping.best_round)
 
     def steps(self) -> Mapping[str, Step[NetworkModel]]:
@@ -43,13 +46,12 @@ class FedAvg(Method[NetworkModel]):
             node.cache["descent"] = Descent(model, network, node.data, node.seed)
         descent: Descent = node.cache["descent"]
         descent.network.set_weights(arrays)
-        reply: Arrays = {"loss": np.array([descent.validation_loss()])}
-        if (round_number := arrays["round"].item()) > model.rounds:
-            return reply
-        self._train(descent, round_number)
+        loss = descent.validation_loss()
+        if (round_number := arrays["round"].item()) <= model.rounds:
+            self._train(descent, round_number)
         network, size = descent.network, node.data.census.size
         update = flattened(network, network.weights()) - flattened(network, arrays)
-        return reply | {"update": size * update, "size": np.array([size])}
+        return {"loss": np.array([loss]), "update": size * update, "size": np.array([size])}
 
     def _train(self, descent: Descent, round_number: int) -> None:
         descent.run_round(round_number)
