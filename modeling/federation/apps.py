@@ -1,15 +1,18 @@
-"""The Flower apps that run any method. A message holds settings and arrays, and nothing else."""
+"""The Flower apps that run any method, on any grid."""
 
 from collections.abc import Callable
 
 import numpy as np
-from flwr.app import Array, ArrayRecord, ConfigRecord, Context, Message, MessageType, RecordDict
+from flwr.app import Context, Message, MessageType, RecordDict
 from flwr.clientapp import ClientApp
 from flwr.serverapp import Grid, ServerApp
 
 from icufed.errors import IcufedError, InputError
 from modeling.clients import Client
+from modeling.federation.messages import Clients, Request, arrays_of, content, settings_of
 from modeling.federation.method import Node
+from modeling.federation.refusals import Code, Refusal
+from modeling.federation.updates import require_alike, require_sound, summed
 from modeling.jobs import Job
 from modeling.learning import Arrays, Fit
 from modeling.reading import Reader
@@ -18,18 +21,62 @@ from modeling.rows import Census
 CENSUS_STEP = "census"
 
 
-def server_app(deliver: Callable[[Fit], None]) -> ServerApp:
-    """Runs the `Job` that the run's config holds as JSON under `job`."""
-    app = ServerApp()
+class GridClients:
+    """Every node of a grid, with no mask. Each says its own name."""
+
+    def __init__(self, grid: Grid) -> None:
+        self._grid = grid
+
+    def ask(self, request: Request) -> dict[str, Arrays]:
+        asked = request.content()
+        messages = [Message(asked, node, MessageType.TRAIN) for node in self._grid.get_node_ids()]
+        replies = {
+            settings_of(reply)["client"]: arrays_of(reply)
+            for reply in self._grid.send_and_receive(messages)
+            if reply.has_content()
+        }
+        if len(replies) < len(messages):
+            raise IcufedError(
+                f"Step '{request.step}' needs {len(messages)} clients with different names, and "
+                f"was answered by: {', '.join(sorted(replies)) or 'none'}."
+            )
+        return dict(sorted(replies.items()))
+
+    def total(self, request: Request) -> Arrays:
+        return summed(self.ask(request))
+
+
+class JobHub:
+    """A `Hub` over any clients. Making one costs a round trip, for the census."""
+
+    def __init__(self, clients: Clients, job: Job) -> None:
+        self._clients, self._settings = clients, {"job": job.model_dump_json()}
+        self.inputs, self.seed = job.inputs, job.selection.seed
+        self.census = Census(*self.total(CENSUS_STEP, {})["census"].tolist())
+
+    def ask(self, step: str, arrays: Arrays) -> dict[str, Arrays]:
+        replies = self._clients.ask(Request(step, arrays, self._settings))
+        for site, reply in replies.items():
+            require_sound(reply, arrays, site)
+        require_alike({site: frozenset(reply) for site, reply in replies.items()})
+        return replies
+
+    def total(self, step: str, arrays: Arrays) -> Arrays:
+        return self._clients.total(Request(step, arrays, self._settings))
+
+
+def run_job(grid: Grid, job: Job, reach: Callable[[Grid], Clients] = GridClients) -> Fit:
+    """Run the server's app on the grid's clients."""
+    app, fits = ServerApp(), []
 
     @app.main()
     def coordinate(grid: Grid, context: Context) -> None:
-        job = Job.model_validate_json(str(context.run_config["job"]))
-        hub = GridHub(grid, job)
+        hub = JobHub(reach(grid), job)
         job.require_both_classes(hub.census)
-        deliver(job.recipe.method().coordinate(job.recipe.learner(), hub))
+        fits.append(job.recipe.method().coordinate(job.recipe.learner(), hub))
 
-    return app
+    app(grid, Context(grid.run.run_id, 0, {}, RecordDict(), {}))
+    return fits[0]
 
 
 def client_app(reader: Reader) -> ClientApp:
@@ -40,57 +87,25 @@ def client_app(reader: Reader) -> ClientApp:
     @app.train()
     def run_step(message: Message, context: Context) -> Message:
         client = Client.model_validate_json(str(context.node_config["client"]))
-        settings = message.content.config_records["settings"]
-        job = Job.model_validate_json(str(settings["job"]))
+        request = Request.of(message)
+        job = Job.model_validate_json(request.settings["job"])
         if context.node_id not in nodes or nodes[context.node_id][0] != job:
             data = reader.dataset(client, job.selection)
             if data.inputs != job.inputs:
                 raise InputError(f"Client '{client.name}' has other inputs than the study.")
             device = str(context.node_config["device"])
             nodes[context.node_id] = job, Node(data, job.selection.seed, device)
-        node = nodes[context.node_id][1]
-        if settings["step"] == CENSUS_STEP:
-            reply: Arrays = {"census": np.array(node.data.census)}
-        else:
-            step = job.recipe.method().steps()[str(settings["step"])]
-            reply = step(job.recipe.learner(), node, _arrays(message))
-        return Message(_content(reply, client=client.name), reply_to=message)
+        reply = _reply(job, nodes[context.node_id][1], request)
+        require_sound(reply, request.arrays, client.name)
+        return Message(content(reply, client=client.name), reply_to=message)
 
     return app
 
 
-class GridHub:
-    """A `Hub` on a Flower grid. Making one costs a round trip, for the census."""
-
-    def __init__(self, grid: Grid, job: Job) -> None:
-        self._grid, self._job = grid, job.model_dump_json()
-        self.inputs, self.seed = job.inputs, job.selection.seed
-        self.census = Census(*self.total(CENSUS_STEP, {})["census"].tolist())
-
-    def ask(self, step: str, arrays: Arrays) -> dict[str, Arrays]:
-        content = _content(arrays, job=self._job, step=step)
-        messages = [Message(content, node, MessageType.TRAIN) for node in self._grid.get_node_ids()]
-        replies = {
-            str(reply.content.config_records["settings"]["client"]): _arrays(reply)
-            for reply in self._grid.send_and_receive(messages)
-            if reply.has_content()
-        }
-        if len(replies) < len(messages):
-            raise IcufedError(
-                f"Step '{step}' needs {len(messages)} clients with different names, and was "
-                f"answered by: {', '.join(sorted(replies)) or 'none'}. See the other nodes' logs."
-            )
-        return dict(sorted(replies.items()))
-
-    def total(self, step: str, arrays: Arrays) -> Arrays:
-        replies = list(self.ask(step, arrays).values())
-        return {name: np.sum([reply[name] for reply in replies], axis=0) for name in replies[0]}
-
-
-def _content(arrays: Arrays, **settings: str) -> RecordDict:
-    record = ArrayRecord({name: Array(values) for name, values in arrays.items()})
-    return RecordDict({"arrays": record, "settings": ConfigRecord(dict(settings))})
-
-
-def _arrays(message: Message) -> Arrays:
-    return {name: array.numpy() for name, array in message.content.array_records["arrays"].items()}
+def _reply(job: Job, node: Node, request: Request) -> Arrays:
+    if request.step == CENSUS_STEP:
+        return {"census": np.array(node.data.census)}
+    steps = job.recipe.method().steps()
+    if request.step not in steps:
+        raise Refusal(Code.BAD_REQUEST)
+    return steps[request.step](job.recipe.learner(), node, request.arrays)

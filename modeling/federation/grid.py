@@ -10,7 +10,7 @@ from flwr.serverapp import Grid
 from flwr.supercore.run import Run
 
 from modeling.clients import Client
-from modeling.federation.apps import server_app
+from modeling.federation.apps import run_job
 from modeling.jobs import Job
 from modeling.learning import Fit
 
@@ -29,10 +29,7 @@ class InProcessGrid(Grid):
         self.bytes_sent = 0
 
     def run_job(self, job: Job) -> Fit:
-        fits: list[Fit] = []
-        context = Context(0, 0, {}, RecordDict(), {"job": job.model_dump_json()})
-        server_app(fits.append)(self, context)
-        return fits[0]
+        return run_job(self, job)
 
     def set_run(self, run: Run) -> None:
         self._run = run
