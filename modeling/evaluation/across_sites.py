@@ -1,6 +1,6 @@
 """The coordinator's side of the evaluation. It sees aggregates only."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import permutations
 
@@ -18,6 +18,7 @@ from modeling.evaluation.ranking import areas, auroc_rounding_bound
 from modeling.evaluation.results import MEAN_OF_CLIENTS, MEAN_OF_SITES, POOLED, Evaluation, Key
 from modeling.evaluation.thresholds import SharedThresholds, shared_thresholds
 from modeling.evaluation.windows import CLIENT
+from modeling.evaluation.withholding import too_few
 
 Metrics = Mapping[str, Estimate]
 
@@ -50,6 +51,8 @@ def combine(
     if len(sites) > 1:
         places |= {Key(arm, POOLED): list(arms[arm].values()) for arm in arms}
         metrics |= {key: found for arm in arms for key, found in _across_sites(arm, arms[arm])}
+    floor = max(sent.min_patients for by_site in arms.values() for sent in by_site.values())
+    pooled = (_sum(sent.scores for sent in by_site.values()) for by_site in arms.values())
     return Evaluation(
         plan=plan,
         arms=list(arms),
@@ -66,10 +69,9 @@ def combine(
             for pair, found in _differences(arms, metrics)
         },
         curves={key: _curves(parts) for key, parts in places.items()},
-        auroc_rounding_bound=max(
-            auroc_rounding_bound(Histogram.sum(sent.scores for sent in by_site.values()))
-            for by_site in arms.values()
-        ),
+        # Merged bins of different sites overlap, so the bound does not hold for them.
+        auroc_rounding_bound=0 if floor else max(map(auroc_rounding_bound, filter(None, pooled))),
+        min_patients=floor,
     )
 
 
@@ -111,21 +113,29 @@ def _means(places: Mapping[str, Metrics]) -> Metrics:
 
 def _from_histograms(parts: Sequence[ArmAggregates]) -> Summary:
     """Pooled metrics that need the ranks of all rows. They have no interval."""
-    scores = Histogram.sum(sent.scores for sent in parts)
-    leads = Histogram.sum(sent.lead_hours for sent in parts)
     site = parts[0].views[OVERALL].statistics
-    found = {
-        name: Estimate.of(np.array([area]), "the eligible test windows hold only one class")
-        for name, area in zip(("auroc", "auprc"), areas(scores), strict=True)
-    }
-    for cap, shares in LEAD_QUANTILES.items():
-        counts = (leads.counts * (leads.scores <= cap))[:, np.newaxis]
+    names = ["auroc", "auprc", *(name for shares in LEAD_QUANTILES.values() for name in shares)]
+    withheld = Estimate.undefined(too_few(max(sent.min_patients for sent in parts)))
+    found = dict.fromkeys(names, withheld) | {"threshold": site["threshold"]}
+    if scores := _sum(sent.scores for sent in parts):
         found |= {
-            name: Estimate.of(quantile(leads.scores, counts, share), no_lead_within(cap))
-            for name, share in shares.items()
-            if name in site
+            name: Estimate.of(np.array([area]), "the eligible test windows hold only one class")
+            for name, area in zip(("auroc", "auprc"), areas(scores), strict=True)
         }
-    return Summary({}, found | {"threshold": site["threshold"]})
+    if leads := _sum(sent.lead_hours for sent in parts):
+        for cap, shares in LEAD_QUANTILES.items():
+            counts = (leads.counts * (leads.scores <= cap))[:, np.newaxis]
+            found |= {
+                name: Estimate.of(quantile(leads.scores, counts, share), no_lead_within(cap))
+                for name, share in shares.items()
+            }
+    return Summary({}, {name: estimate for name, estimate in found.items() if name in site})
+
+
+def _sum(histograms: Iterable[Histogram | None]) -> Histogram | None:
+    """None if any is missing, since the rest would pass for all the sites."""
+    parts = list(histograms)
+    return Histogram.sum(filter(None, parts)) if all(parts) else None
 
 
 def _differences(
@@ -143,15 +153,13 @@ def _differences(
 
 
 def _curves(parts: Sequence[ArmAggregates]) -> dict[str, curves.Curve]:
-    scores = Histogram.sum(sent.scores for sent in parts)
-    leads = Histogram.sum(sent.lead_hours for sent in parts)
-    recalibrated = [sent.recalibrated_scores for sent in parts if sent.recalibrated_scores]
-    found = {"lead_time": curves.cumulative(leads)} if len(leads.scores) else {}
-    if not 0 < scores.outcomes.sum() < scores.counts.sum():
+    scores, leads = _sum(sent.scores for sent in parts), _sum(sent.lead_hours for sent in parts)
+    found = {"lead_time": curves.cumulative(leads)} if leads and len(leads.scores) else {}
+    if not scores or not 0 < scores.outcomes.sum() < scores.counts.sum():
         return found
     found |= {"roc": curves.roc(scores), "precision_recall": curves.precision_recall(scores)}
-    if len(recalibrated) == len(parts):
-        found["reliability_recalibrated"] = curves.reliability(Histogram.sum(recalibrated))
+    if recalibrated := _sum(sent.recalibrated_scores for sent in parts):
+        found["reliability_recalibrated"] = curves.reliability(recalibrated)
     if all(sent.is_probability for sent in parts):
         # Decisions are made at risks around the outcome's own frequency.
         highest = min(10 * scores.outcomes.sum() / scores.counts.sum(), 0.9)

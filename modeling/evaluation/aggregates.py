@@ -28,15 +28,17 @@ def sweep_view(alert_rate: float) -> View:
 @dataclass(frozen=True)
 class ArmAggregates:
     views: Mapping[View, Summary]
-    scores: Histogram
-    """Of the eligible rows, with their labels."""
+    scores: Histogram | None
+    """Of the eligible rows, with their labels. A histogram that is withheld is None."""
     recalibrated_scores: Histogram | None
-    lead_hours: Histogram
+    lead_hours: Histogram | None
     """Of the detected stays, rounded up to whole hours."""
     cohort: int
     """Arms with the same number had the same test patients, labels and bootstrap draws."""
     is_probability: bool
     is_leaky: bool
+    min_patients: int
+    """What rests on fewer patients is withheld, and no bin holds fewer. 0 if all is given."""
 
 
 SiteAggregates = Mapping[str, ArmAggregates]

@@ -1,7 +1,7 @@
 """Evaluate one arm on one site's test rows, given the shared thresholds."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -23,6 +23,12 @@ from modeling.evaluation.plan import (
 from modeling.evaluation.tallies import Tally
 from modeling.evaluation.thresholds import Thresholds
 from modeling.evaluation.windows import TIME_IN_UNIT, Windows, subgroups
+from modeling.evaluation.withholding import (
+    merged_histogram,
+    too_few,
+    without_lone_gaps,
+    without_small_remainders,
+)
 
 _NO_THRESHOLD = "there are no validation rows to set a threshold on"
 _NO_RECALIBRATION = "the site's validation rows lack a class, so cannot recalibrate"
@@ -59,15 +65,30 @@ class ArmAtSite:
     def views(self, rows: pl.DataFrame, attributes: Sequence[str]) -> dict[View, Summary]:
         """`rows` are the test rows, with the attributes that make subgroups."""
         found = {OVERALL: self._overall(), **dict(self._policies())}
+        if floor := self.test.min_patients:
+            found = {view: without_small_remainders(one, floor) for view, one in found.items()}
         for attribute in attributes:
-            groups = list(subgroups(rows, attribute))
-            for level, numbers in groups if len(groups) > 1 else []:
-                group = Tally(self.test.windows[numbers], self.test.bootstrap)
-                # A band of time holds parts of stays, of which detection makes no sense.
-                summary = self._group(group, has_stays=attribute != TIME_IN_UNIT)
-                is_small = group.patients < MIN_SUBGROUP_PATIENTS
-                found[View(attribute, level)] = summary.undefined(_TOO_FEW) if is_small else summary
+            found |= {View(attribute, level): one for level, one in self._levels(rows, attribute)}
         return found
+
+    def _levels(self, rows: pl.DataFrame, attribute: str) -> Iterator[tuple[str, Summary]]:
+        groups = {
+            level: replace(self.test, windows=self.test.windows[numbers])
+            for level, numbers in subgroups(rows, attribute)
+        }
+        if len(groups) < 2:
+            return
+        floor, levels = self.test.min_patients, {}
+        for level, group in groups.items():
+            # A band of time holds parts of stays, of which detection makes no sense.
+            summary = self._group(group, has_stays=attribute != TIME_IN_UNIT)
+            is_small = group.patients < MIN_SUBGROUP_PATIENTS
+            summary = summary.undefined(_TOO_FEW) if is_small else summary
+            levels[level] = without_small_remainders(summary, floor) if floor else summary
+        for level, summary in (without_lone_gaps(levels, floor) if floor else levels).items():
+            # A level's name is the site's own text, and a rare one could point to a patient.
+            if groups[level].patients >= floor:
+                yield level, summary
 
     @cached_property
     def is_probability(self) -> bool:
@@ -87,8 +108,9 @@ class ArmAtSite:
         return risks
 
     @property
-    def lead_hours(self) -> Floats:
-        return self.test.lead_hours(self._cutoff(self.plan.alert_rate).alerts(self.test.windows))
+    def first_warnings(self) -> Windows:
+        is_alert = self._cutoff(self.plan.alert_rate).alerts(self.test.windows)
+        return self.test.first_warnings(is_alert)
 
     @cached_property
     def _folds(self) -> list[int]:
@@ -117,7 +139,7 @@ class ArmAtSite:
         has_stays &= self.has_onsets
         cutoff, probabilities = self._cutoff(self.plan.alert_rate), group.probabilities()
         summary = (
-            group.discrimination()
+            group.discrimination(is_whole_site=group is self.test)
             | group.cohort()
             | (
                 probabilities
@@ -160,6 +182,8 @@ class ArmAtSite:
             if len(is_alert)
             else Estimate.undefined("the site has no validation rows")
         )
+        if 0 < len(np.unique(self.validation.person[is_alert])) < self.test.min_patients:
+            rate = Estimate.undefined(too_few(self.test.min_patients))
         return Summary({}, {"threshold": cutoff.mean, "validation_alert_rate": rate})
 
     def _if_set(self, cutoff: Cutoff, summary: Summary) -> Summary:
@@ -173,6 +197,11 @@ class ArmAtSite:
         levels = {}
         for fold in np.unique(self.validation.fold):
             rows = self.validation[self.validation.fold == fold]
-            scores = Histogram.of(rows.score, rows.label)
-            levels[int(fold)] = alert_threshold(scores, self.plan.alert_rate)
+            outcomes, floor = np.zeros_like(rows.score), self.test.min_patients
+            if scores := (
+                merged_histogram(rows.score, outcomes, rows.person, floor, by_class=False)
+                if floor
+                else Histogram.of(rows.score, outcomes)
+            ):
+                levels[int(fold)] = alert_threshold(scores, self.plan.alert_rate)
         return Cutoff(levels)

@@ -8,15 +8,17 @@ import numpy as np
 import polars as pl
 
 from modeling.arms import CONTROLS
-from modeling.evaluation.aggregates import ArmAggregates, SiteAggregates
+from modeling.evaluation.aggregates import OVERALL, ArmAggregates, SiteAggregates
 from modeling.evaluation.arm_at_site import ArmAtSite
 from modeling.evaluation.bootstrap import ClusterBootstrap
-from modeling.evaluation.histogram import Histogram
+from modeling.evaluation.histogram import Floats, Histogram
+from modeling.evaluation.metrics import Summary
 from modeling.evaluation.plan import EvaluationPlan
 from modeling.evaluation.tallies import Tally
 from modeling.evaluation.thresholds import SharedThresholds, ValidationScores
 from modeling.evaluation.utility import alarm_gain
 from modeling.evaluation.windows import ATTRIBUTES, CLIENT, Windows
+from modeling.evaluation.withholding import is_withheld, merged_histogram
 
 _DEFAULTS = {"fold": pl.lit(0), "is_leaky": pl.lit(False), "onset_at": pl.lit(None, pl.Datetime)}
 _COLUMNS = ("person_id", "stay_id", "predicted_at", "is_eligible", "label", "score", *_DEFAULTS)
@@ -31,17 +33,19 @@ class SiteEvaluator:
     """False for an outcome without a time, such as weaning, which has no detection or lead."""
     is_rounded: bool = True
     """Round the scores in histograms. Needless where one machine holds every site's rows."""
+    min_patients: int = 0
+    """Withhold what rests on fewer patients. Needless where nothing leaves the machine."""
 
     def validation_scores(self) -> ValidationScores:
         found = {}
         for arm in self._arms:
             rows = self._windows(self._rows(arm, "validation"))
-            gain = alarm_gain(rows.hours_to_onset) * self.plan.challenge_utility
+            has_gain = self.plan.challenge_utility
             for fold in np.unique(rows.fold):
-                chosen = rows.fold == fold
-                found[arm, int(fold)] = Histogram.of(
-                    rows.score[chosen], gain[chosen], is_rounded=self.is_rounded
-                )
+                part = rows[rows.fold == fold]
+                gain = alarm_gain(part.hours_to_onset) if has_gain else None
+                if scores := self._histogram(part, part.score, gain, is_rounded=self.is_rounded):
+                    found[arm, int(fold)] = scores
         return found
 
     def test_aggregates(self, thresholds: SharedThresholds) -> SiteAggregates:
@@ -56,28 +60,47 @@ class SiteEvaluator:
                 continue
             test = self._windows(rows)
             evaluated = ArmAtSite(
-                Tally(test, bootstrap(int(test.cluster.max()) + 1)),
+                Tally(test, bootstrap(int(test.cluster.max()) + 1), self.min_patients),
                 self._windows(self._rows(arm, "validation")),
                 thresholds.get(arm, {}),
                 self.plan,
                 self.has_onsets,
             )
-            eligible, risks, leads = test.is_eligible, evaluated.risks, evaluated.lead_hours
-            labels = test.label[eligible]
+            views, risks = evaluated.views(rows, attributes), evaluated.risks
+            eligible = test[test.is_eligible]
+            labels = eligible.label.astype(np.float64)
             found[arm] = ArmAggregates(
-                views=evaluated.views(rows, attributes),
-                scores=Histogram.of(test.score[eligible], labels, is_rounded=self.is_rounded),
+                views=views,
+                scores=self._histogram(
+                    eligible, eligible.score, labels, is_rounded=self.is_rounded
+                ),
                 recalibrated_scores=(
                     None
                     if risks is None
-                    else Histogram.of(risks[eligible], labels, is_rounded=True)
+                    else self._histogram(eligible, risks[test.is_eligible], labels, is_rounded=True)
                 ),
-                lead_hours=Histogram.of(np.ceil(leads), np.zeros_like(leads)),
+                lead_hours=self._leads(evaluated.first_warnings, views[OVERALL]),
                 cohort=cohorts.setdefault(_cohort_digest(rows), len(cohorts)),
                 is_probability=evaluated.is_probability,
                 is_leaky=bool(rows["is_leaky"].any()),
+                min_patients=self.min_patients,
             )
         return found
+
+    def _leads(self, warnings: Windows, overall: Summary) -> Histogram | None:
+        detected = overall.totals.get("detected_stays")
+        if detected and is_withheld(detected):
+            return None
+        return self._histogram(warnings, np.ceil(warnings.hours_to_onset), None, is_rounded=False)
+
+    def _histogram(
+        self, rows: Windows, scores: Floats, outcomes: Floats | None, *, is_rounded: bool
+    ) -> Histogram | None:
+        by_class = outcomes is not None
+        outcomes = np.zeros_like(scores) if outcomes is None else outcomes
+        if not self.min_patients or not len(scores):
+            return Histogram.of(scores, outcomes, is_rounded=is_rounded)
+        return merged_histogram(scores, outcomes, rows.person, self.min_patients, by_class=by_class)
 
     @cached_property
     def _arms(self) -> list[str]:

@@ -45,6 +45,8 @@ class Evaluation:
     curves: Mapping[Key, Mapping[str, Curve]]
     auroc_rounding_bound: float
     """The most that the rounding of histograms can have moved any pooled AUROC."""
+    min_patients: int
+    """The highest of the sites' floors, below which they withheld a figure. 0 if all was given."""
 
     def result(self, arm: str, site: str, metric: str, view: View = OVERALL) -> Result:
         return self.results.get(Key(arm, site, view), {}).get(metric, _NOT_EVALUATED)

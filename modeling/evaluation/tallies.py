@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -20,12 +21,17 @@ from modeling.evaluation.plan import (
 )
 from modeling.evaluation.utility import alarm_gain
 from modeling.evaluation.windows import Windows
+from modeling.evaluation.withholding import too_few
+
+_SCARCE_DECIMALS = 3
 
 
 @dataclass(frozen=True)
 class Tally:
     windows: Windows
     bootstrap: ClusterBootstrap
+    min_patients: int = 0
+    """A figure that rests on fewer patients than this, but on some, is withheld."""
 
     def cohort(self) -> Summary:
         rows = self.windows
@@ -34,16 +40,18 @@ class Tally:
             eligible_windows=self._count(rows.is_eligible),
             positive_windows=self._count(rows.is_eligible & rows.label),
         )
+        positive = self._patients_of(rows.is_eligible & rows.label)
         sizes = {
-            "patients": self.patients,
-            "positive_patients": len(np.unique(rows.person[rows.is_eligible & rows.label])),
-            "stays": len(rows.stay_starts),
+            "patients": (self.patients, self.patients),
+            "positive_patients": (positive, positive),
+            "stays": (len(rows.stay_starts), self.patients),
         }
-        return counts | Summary({name: Estimate.exact(size) for name, size in sizes.items()}, {})
+        given = {name: self._given(Estimate.exact(size), of) for name, (size, of) in sizes.items()}
+        return counts | Summary(given, {})
 
     @property
     def patients(self) -> int:
-        return len(np.unique(self.windows.person[self.windows.stay_starts]))
+        return self._patients_of(self.windows.stay_starts)
 
     def stays(self) -> Summary:
         """A stay is monitored from its first window until an hour after its last."""
@@ -57,17 +65,22 @@ class Tally:
             non_septic_stays=self._count(starts[~is_septic]),
         )
 
-    def discrimination(self) -> Summary:
+    def discrimination(self, *, is_whole_site: bool) -> Summary:
+        """With too few patients in a class, only a whole site gives its areas. It rounds them and
+        gives no draw, since either would tell how few."""
         rows, eligible = self.windows, self.windows.is_eligible
         areas = self.bootstrap.areas(
             rows.cluster[eligible], rows.label[eligible], rows.score[eligible]
         )
         only_class = "positive" if rows.label[eligible].any() else "negative"
         reason = f"every eligible test window is {only_class}"
-        return self._statistics(
-            dict(zip(("auroc", "auprc"), areas, strict=True)),
-            reason if eligible.any() else NO_ELIGIBLE_WINDOWS,
-        )
+        draws = dict(zip(("auroc", "auprc"), areas, strict=True))
+        patients = min(self._patients_of(eligible & one) for one in (rows.label, ~rows.label))
+        if is_whole_site and patients < self.min_patients <= self._patients_of(eligible):
+            patients = self.min_patients
+            for values in areas:
+                values[0], values[1:] = values[0].round(_SCARCE_DECIMALS), np.nan
+        return self._statistics(draws, reason if eligible.any() else NO_ELIGIBLE_WINDOWS, patients)
 
     def probabilities(self) -> Summary:
         rows, eligible = self.windows, self.windows.is_eligible
@@ -113,12 +126,17 @@ class Tally:
         for cap, shares in LEAD_QUANTILES.items():
             cluster = rows.cluster[firsts[leads <= cap]]
             draws = self.bootstrap.quantiles(cluster, leads[leads <= cap], list(shares.values()))
-            summary |= self._statistics(dict(zip(shares, draws, strict=True)), no_lead_within(cap))
+            summary |= self._statistics(
+                dict(zip(shares, draws, strict=True)),
+                no_lead_within(cap),
+                self._patients_of(firsts[leads <= cap]),
+            )
         return summary
 
-    def lead_hours(self, is_alert: Booleans) -> Floats:
-        firsts = first_in_stay(self._warnings(np.flatnonzero(is_alert)), self.windows.stay)
-        return self.windows.hours_to_onset[firsts]
+    def first_warnings(self, is_alert: Booleans) -> Windows:
+        """One row for each detected stay."""
+        warnings = self._warnings(np.flatnonzero(is_alert))
+        return self.windows[first_in_stay(warnings, self.windows.stay)]
 
     def utility(self, is_alert: Booleans) -> Summary:
         gain = alarm_gain(self.windows.hours_to_onset)
@@ -148,8 +166,30 @@ class Tally:
 
     def _totals(self, **by_cluster: Floats) -> Summary:
         draws = self.bootstrap.totals(list(by_cluster.values()))
-        return Summary(dict(zip(by_cluster, map(Estimate, draws), strict=True)), {})
+        totals = {
+            name: self._given(Estimate(values), _distinct(self._persons[parts != 0]))
+            for (name, parts), values in zip(by_cluster.items(), draws, strict=True)
+        }
+        return Summary(totals, {})
 
-    @staticmethod
-    def _statistics(draws: Mapping[str, Floats], reason: str) -> Summary:
-        return Summary({}, {name: Estimate.of(values, reason) for name, values in draws.items()})
+    def _statistics(self, draws: Mapping[str, Floats], reason: str, patients: int) -> Summary:
+        found = {name: Estimate.of(values, reason) for name, values in draws.items()}
+        return Summary({}, {name: self._given(one, patients) for name, one in found.items()})
+
+    def _given(self, estimate: Estimate, patients: int) -> Estimate:
+        is_few = 0 < patients < self.min_patients
+        return Estimate.undefined(too_few(self.min_patients)) if is_few else estimate
+
+    def _patients_of(self, rows: Booleans | Integers) -> int:
+        return _distinct(self.windows.person[rows])
+
+    @cached_property
+    def _persons(self) -> Integers:
+        """Of each cluster."""
+        persons = np.zeros(self.bootstrap.clusters, np.intp)
+        persons[self.windows.cluster] = self.windows.person
+        return persons
+
+
+def _distinct(persons: Integers) -> int:
+    return int(np.count_nonzero(np.bincount(persons)))
