@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from modeling.arms import Stress
 from modeling.clients import Client
 from modeling.federation.method import Node
 from modeling.jobs import Job, Recipe
@@ -62,6 +63,7 @@ class Trainer:
     reader: Reader
     device: str
     tuning_trials: int
+    stress: Stress = field(default_factory=Stress)
 
     def train(self, job: Job, clients: Sequence[Client]) -> Trained:
         """Train by the job's recipe. Pooled training takes one client, which holds every site."""
@@ -87,6 +89,13 @@ class Trainer:
             job.require_both_classes(max(censuses, key=lambda census: census.size))
         return trained
 
+    def coordinated(self, job: Job, run_job: Callable[[Job], Fit]) -> Trained:
+        """The hub's part of federated training, which reads no rows."""
+        trained = Trained(job)
+        fit = self._best(trained, None, lambda r: run_job(job.model_copy(update={"recipe": r})))
+        trained.shared, trained.own = fit.predictor, dict(fit.personalised)
+        return trained
+
     def _alone(self, trained: Trained, client: str | None, data: Dataset) -> Predictor:
         seed, census = trained.job.selection.seed, data.census
         if not census.can_train:
@@ -102,18 +111,19 @@ class Trainer:
     def _federated(self, job: Job, clients: Sequence[Client]) -> Trained:
         from modeling.federation.apps import client_app
         from modeling.federation.grid import InProcessGrid
+        from modeling.privacy.poisoning import poisoned
 
-        grid = InProcessGrid(client_app(self.reader), clients, self.device)
-        trained = Trained(job)
-        fit = self._best(
-            trained, None, lambda r: grid.run_job(job.model_copy(update={"recipe": r}))
-        )
-        trained.shared, trained.own = fit.predictor, dict(fit.personalised)
+        app = client_app(self.reader)
+        if self.stress.is_poisoned:
+            app = poisoned(app, self.stress)
+        grid = InProcessGrid(app, clients, self.device)
+        trained = self.coordinated(job, grid.run_job)
+        assert trained.shared is not None
         trained.round_trips, trained.bytes_sent = grid.round_trips, grid.bytes_sent
         recipe = job.recipe.model_copy(update={"params": trained.fits[-1].params})
         for client in clients:
             node = Node(self.reader.dataset(client, job.selection), job.selection.seed, self.device)
-            if own := recipe.method().personalise(recipe.learner(), node, fit.predictor):
+            if own := recipe.method().personalise(recipe.learner(), node, trained.shared):
                 trained.own[client.name] = own
         return trained
 
@@ -130,7 +140,7 @@ class Trainer:
                 best.validation_loss,
             )
         )
-        if best.validation_loss is None:
+        if best.validation_loss is None and not recipe.privacy:
             whose = f"Client {client}'s" if client else "The"
             trained.notes.append(
                 f"{whose} validation rows lack a class, so nothing was tuned or stopped early."

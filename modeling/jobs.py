@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import ValidationError, model_validator
 
 from icufed.errors import InputError, unknown_name
+from icufed.site import Site
 from modeling.arms import BASELINES, Arm, ParamValue, Privacy, Settings
 from modeling.federation import METHODS
 from modeling.federation.method import Method, Node
@@ -106,6 +107,18 @@ class Job(Settings):
     recipe: Recipe
     selection: PrivateSelection | Selection
     inputs: tuple[str, ...]
+
+    @classmethod
+    def of(cls, recipe: Recipe, selection: Selection, inputs: tuple[str, ...]) -> Self:
+        rows = PrivateSelection.of(selection) if recipe.privacy else selection
+        return cls(recipe=recipe, selection=rows, inputs=inputs)
+
+    def require_fit(self, site: Site) -> None:
+        if self.recipe.privacy and site.settings.get("stratify_splits"):
+            raise InputError(
+                "With stratify_splits, one patient can move others between splits, which the "
+                "privacy budget does not cover. Build the sites without it."
+            )
 
     def run_step(self, step: str, node: Node, arrays: Arrays, ledger: Ledger) -> Arrays:
         """A client's reply. The client alone decides what a private job's budget allows."""

@@ -21,10 +21,12 @@ from modeling.clients import Client, Part
 from modeling.fitting import SHARED, Constant, Trained
 from modeling.jobs import Job
 from modeling.learning import Predictor
+from modeling.privacy.guarantee import guarantee_of
+from modeling.summary import Guarantee
 
 FORMAT_VERSION = 1
 MANIFEST = "model.json"
-LIBRARIES = ("flwr", "scikit-learn", "torch", "xgboost")
+LIBRARIES = ("flwr", "opacus", "scikit-learn", "torch", "xgboost")
 
 
 class TrainingSite(Settings):
@@ -55,6 +57,8 @@ class Manifest(Settings):
     """As in the predictions: `pooled`, `local` or `local@a`."""
     job: Job
     """The model, its hyperparameters, its inputs in order, and the rows that it was trained on."""
+    privacy: Guarantee | None = None
+    """Of the weights. The threshold and the sites' fingerprints here are outside it."""
     weights: Weights | None = None
     members: tuple[Member, ...] = ()
     threshold: float | None = None
@@ -100,6 +104,7 @@ def save_arm(
     manifest = Manifest(
         arm=folder.name,
         job=trained.job,
+        privacy=guarantee_of(trained.job),
         is_synthetic=any(site.is_synthetic for site in sites.values()),
         sites={
             name: TrainingSite.model_validate(site, from_attributes=True)

@@ -1,8 +1,39 @@
 """What training tells the report. Aggregates only: nothing here describes one patient."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
-from modeling.arms import Leaks, ParamValue, Partition
+from modeling.arms import Leaks, ParamValue, Partition, Stress
+
+Attack = Literal["loss", "classifier"]
+
+
+@dataclass(frozen=True)
+class Guarantee:
+    """The differential privacy of one model's training."""
+
+    epsilon: float
+    """By the accountant, so at most what the arm asked for."""
+    delta: float
+    noise_multiplier: float
+    count_noise_multiplier: float
+    sampling_rate: float
+    noisy_sums: int
+    clip: float
+    unused_inputs: tuple[str, ...]
+    """Those without a public range."""
+    protects: str
+    inside_the_budget: tuple[str, ...]
+    outside_the_budget: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class MembershipResult:
+    group: str
+    attack: Attack
+    auc: float
+    low: float
+    high: float
 
 
 @dataclass(frozen=True)
@@ -16,7 +47,7 @@ class FitSummary:
     chosen_round: int | None
     trees: int | None
     validation_loss: float | None
-    """Mean log loss. None where validation lacks a class, and so chose nothing."""
+    """Mean log loss. None where validation chose nothing: it lacks a class, or is private."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +73,10 @@ class ArmSummary:
     """By variable, largest first: the rise in validation log loss when it is shuffled."""
     notes: list[str] = field(default_factory=list)
     """What a reader of the results must know, such as a client that could not be trained."""
+    privacy: Guarantee | None = None
+    stress: Stress = field(default_factory=Stress)
+    membership: list[MembershipResult] = field(default_factory=list)
+    """Like `importance`, of the first fold."""
 
     @property
     def is_leaky(self) -> bool:

@@ -52,12 +52,12 @@ def train_study(
 
 def _train(arms: Sequence[ArmTraining], device: str, progress: Callable[[str], None]) -> None:
     """Arms that use the same rows train one after another, so that those are read once."""
-    users: dict[Selection, list[ArmTraining]] = defaultdict(list)
+    users: dict[tuple[Selection, bool], list[ArmTraining]] = defaultdict(list)
     for arm in arms:
         for selection in arm.selections:
-            users[selection].append(arm)
+            users[selection, bool(arm.arm.privacy)].append(arm)
     reader = Reader()
-    for selection, group in users.items():
+    for (selection, _), group in users.items():
         fold = (
             f", fold {selection.fold.index + 1} of {selection.fold.count}" if selection.fold else ""
         )

@@ -6,11 +6,3 @@ PRIVATE_METHODS = {
     "boosting": "modeling.privacy.boosting:PrivateBoosting",
 }
 """What takes a federated method's place in an arm with `privacy`."""
-
-OUTSIDE_THE_BUDGET = (
-    "the alert threshold, every metric and curve, and any membership test",
-    "each site's cohort sizes, attrition, row counts, checks and fingerprint",
-    "the names of simulated clients",
-    "every other arm, fold and run on the same patients, and any choice made by comparing them",
-)
-"""What a study releases about patients besides a private arm's training."""

@@ -4,8 +4,6 @@ from typing import NamedTuple, Self
 
 from pydantic import Field
 
-from icufed.errors import InputError
-from icufed.site import Site
 from modeling.selection import Mask, Selection
 
 # At a prevalence of 1%, this keeps about as many as ten negatives for each positive would.
@@ -38,13 +36,6 @@ class PrivateSelection(Selection):
         if hours := self.horizon_hours:
             return Bounds(unit=hours, positives=hours, negatives=240)
         return Bounds(unit=1, positives=4, negatives=4)
-
-    def require_fit(self, site: Site) -> None:
-        if site.settings.get("stratify_splits"):
-            raise InputError(
-                "With stratify_splits, one patient can move others between splits, which the "
-                "privacy budget does not cover. Build the sites without it."
-            )
 
     def _negative_rate(self, is_positive: Mask) -> float:
         return self.negative_share

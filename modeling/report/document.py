@@ -12,6 +12,8 @@ from modeling.report import (
     finding,
     importance,
     methods,
+    privacy,
+    stress,
     subgroups,
 )
 from modeling.report.notices import notices
@@ -22,6 +24,8 @@ REPORT_FILE = "report.html"
 _SECTIONS = (
     finding.section,
     experiments.leakage,
+    privacy.section,
+    stress.section,
     discrimination.section,
     experiments.horizons,
     alerts.section,

@@ -124,6 +124,10 @@ def _recipe(arm: str, training: ArmSummary, *, with_leaks: bool) -> str:
     words = [training.model, f"{training.training}{at}{suffix}"]
     if training.clients != "site":
         words.append(f"by {training.clients}")
+    if training.privacy:
+        words.append(f"(epsilon {training.privacy.epsilon:.2g})")
+    if training.stress.is_poisoned:
+        words.append("(poisoned)")
     if with_leaks and training.is_leaky:
         words.append(f"(leaky: {', '.join(training.leaks.names)})")
     if not with_leaks and training.horizon_hours:

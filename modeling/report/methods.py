@@ -17,6 +17,10 @@ _SUPPLIED_LABEL = (
     " PhysioNet 2019 supplies its label: onset here is its first positive hour, which the "
     "Challenge placed 6 hours before the clinical onset."
 )
+_PRIVATE_ARMS = {
+    "Private arms": "They run a fixed number of rounds, with no search, and keep a fixed share of "
+    "the negatives."
+}
 
 
 def section(subject: Subject) -> Section:
@@ -84,6 +88,7 @@ def _design(study: StudyFacts) -> dict[str, str]:
             if plan.negatives_per_positive
             else "Training and evaluation use every window."
         ),
+        **(_PRIVATE_ARMS if any(arm.privacy for arm in plan.arms.values()) else {}),
     }
 
 

@@ -62,6 +62,7 @@ class Subject:
             lambda arm: arm not in CONTROLS,
             lambda arm: "@" not in arm,
             lambda arm: arm not in self.evaluation.leaky_arms,
+            lambda arm: not self.is_poisoned(arm),
             self._is_at_study_horizon,
         ):
             arms = [arm for arm in arms if is_wanted(arm)] or arms
@@ -98,7 +99,12 @@ class Subject:
     def training(self, arm: str) -> ArmSummary | None:
         return self.study.training.arms[arm.partition("@")[0]] if self.study else None
 
+    def is_poisoned(self, arm: str) -> bool:
+        return bool((training := self.training(arm)) and training.stress.is_poisoned)
+
     def arm_name(self, arm: str) -> str:
+        if self.is_poisoned(arm):
+            return f"{arm} (poisoned)"
         return f"{arm} (leaky)" if arm in self.evaluation.leaky_arms else arm
 
     def quoted(self, arm: str) -> str:
