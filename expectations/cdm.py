@@ -74,7 +74,8 @@ def _counts(field: str, rules: Mapping[str, Any], filled: set[str]) -> Iterator[
         rule: _BREACHES[rule].format(field) for rule in rules.get("is", []) if rule != "key"
     }
     if (target := rules.get("in")) in filled:
-        breaches["foreign_key"] = f"{field} not in (select {target}_id from omop.{target})"
+        keys = f"select {target}_id from omop.{target}"
+        breaches["foreign_key"] = f"{field} is not null and {field} not in ({keys})"
     elif target:
         breaches["foreign_key"] = f"{field} is not null"
     if domain := rules.get("domain"):

@@ -1,9 +1,12 @@
 """The gate between a built site and training."""
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from threading import Lock
 
 from expectations import record, summary
+from expectations.project import was_run
 from expectations.record import Record, digest, write_private
 from expectations.results import Result, refuse
 from icufed.errors import CheckError, InputError
@@ -18,7 +21,7 @@ def check_site(
     site: Site, *, deep: bool = False, progress: Callable[[str], None] = lambda _: None
 ) -> Record:
     """Run the checks and write their record, the summary and the report. Raise if one fails."""
-    with _ONE_AT_A_TIME:
+    with _ONE_AT_A_TIME, _collecting_rarely():
         checked = _check(site, deep, progress)
     refuse("These checks failed:", (one for one in checked.results if one.stops_build))
     return checked
@@ -31,8 +34,7 @@ def _check(site: Site, deep: bool, progress: Callable[[str], None]) -> Record:
 
     digests = {task: digest(site.features(task)) for task in site.tasks}
     earlier = Record.read(site)
-    # A site of `dbt build` alone has no fingerprint, and its SQL is compiled after the fact.
-    built = earlier.built_digests if earlier else digests if site.fingerprint else {}
+    built = earlier.built_digests if earlier else digests if was_run(site) else {}
     standing = {} if deep or not earlier else _standing_proofs(earlier, digests)
     # The lineage proof reads SQL. Only a rebuild shows that some other file follows from that SQL.
     rebuilt = [
@@ -41,7 +43,12 @@ def _check(site: Site, deep: bool, progress: Callable[[str], None]) -> Record:
         if task not in standing and (deep or digests[task] != built.get(task))
     ]
     results, aggregates = inspect(site, rebuilt, progress)
-    checked = Record(digests=digests, built_digests=built, results=[*results, *standing.values()])
+    checked = Record(
+        fingerprint=site.fingerprint,
+        digests=digests,
+        built_digests=built,
+        results=[*results, *standing.values()],
+    )
     write_private(site.folder / record.FILE, checked.model_dump_json(indent=1) + "\n")
     write_private(site.folder / summary.FILE, aggregates.model_dump_json() + "\n")
     progress("writing the site report")
@@ -81,12 +88,21 @@ def recorded_results(site: Site) -> list[Result]:
     return _recorded(site).results
 
 
+@contextmanager
+def _collecting_rarely() -> Iterator[None]:
+    """Imports and SQL trees make many long-lived objects. This saves a fifth of a small check."""
+    usual = gc.get_threshold()
+    gc.set_threshold(200_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
 def _recorded(site: Site) -> Record:
     if checked := Record.read(site):
         return checked
-    raise CheckError(
-        f"{site.folder} has not been checked: it has no readable {record.FILE}. Run `icufed check`."
-    )
+    raise CheckError(f"This build of {site.folder} has not been checked. Run `icufed check` on it.")
 
 
 def _standing_proofs(earlier: Record, digests: dict[str, str]) -> dict[str, Result]:

@@ -10,8 +10,9 @@ from expectations.cdm import count_violations
 from expectations.features import Features
 from expectations.lineage.proof import prove_lineage
 from expectations.project import Project
-from expectations.rebuild import define_known_at, prove_rebuild
+from expectations.rebuild import prove_rebuild
 from expectations.results import Check, Result
+from expectations.session import prepare
 from expectations.source_summary import summarise_source
 from expectations.summary import Summary
 from expectations.task_summary import Description
@@ -36,9 +37,8 @@ def inspect(
     # Great Expectations is imported while DuckDB works.
     with ThreadPoolExecutor(1) as background, connect(site.warehouse) as warehouse:
         started = background.submit(gates.batches)
-        warehouse.execute("set TimeZone = 'UTC'")
+        prepare(warehouse, site)
         project = Project.read(site, warehouse)
-        define_known_at(warehouse, site)
         progress("checking the OMOP tables")
         try:
             count_violations(warehouse)

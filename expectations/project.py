@@ -22,9 +22,6 @@ class Model:
     sql: str | None
     """None for all but SQL models."""
     materialization: str | None
-    hooks: list[str]
-    is_given: bool
-    """Whether it says which rows exist, which the proofs take as given."""
     columns: list[str]
 
 
@@ -34,14 +31,12 @@ class Project:
     """By schema and table."""
     functions: frozenset[str]
     """Those that were added to the warehouse, whose SQL the manifest does not show."""
+    hooks: list[tuple[str, str]]
+    """All SQL that runs beside the models' queries, each after the name of its owner."""
 
     @classmethod
     def read(cls, site: Site, warehouse: DuckDBPyConnection) -> Self:
-        file = site.dbt_artifacts / "manifest.json"
-        try:
-            manifest = json.loads(file.read_bytes())
-        except (OSError, ValueError) as error:
-            raise InputError(f"Cannot read {file}. Build the site again.") from error
+        manifest = _manifest(site)
         listed = warehouse.sql("""
             select schema_name, table_name, list(lower(column_name) order by column_index)
             from duckdb_columns() where database_name = current_database() group by all
@@ -58,6 +53,7 @@ class Project:
         return cls(
             {(model.schema, model.table): model for model in models},
             frozenset(name for (name,) in added.fetchall()),
+            [(node["name"], sql) for node in manifest["nodes"].values() for sql in _hooks(node)],
         )
 
     def named(self, name: str) -> Model:
@@ -65,6 +61,27 @@ class Project:
             if model.name == name and model.kind == "model":
                 return model
         raise InputError(f"The site's dbt manifest has no model {name}. Build the site again.")
+
+
+def was_run(site: Site) -> bool:
+    """Whether the manifest is that of the build, and not compiled after a `dbt build` alone."""
+    return any(node.get("build_path") for node in _manifest(site)["nodes"].values())
+
+
+def _manifest(site: Site) -> Any:
+    file = site.dbt_artifacts / "manifest.json"
+    try:
+        return json.loads(file.read_bytes())
+    except (OSError, ValueError) as error:
+        raise InputError(f"Cannot read {file}. Build the site again.") from error
+
+
+def _hooks(node: dict[str, Any]) -> list[str]:
+    if node["resource_type"] == "operation":
+        return [node["raw_code"]]
+    config = node["config"]
+    hooks = [hook["sql"] for hook in config.get("pre-hook", []) + config.get("post-hook", [])]
+    return [*hooks, *filter(None, [config.get("sql_header")])]
 
 
 def _model(node: dict[str, Any], columns: Mapping[tuple[str, str], list[str]]) -> Model:
@@ -76,7 +93,5 @@ def _model(node: dict[str, Any], columns: Mapping[tuple[str, str], list[str]]) -
         kind=node["resource_type"],
         sql=node.get("compiled_code") if node.get("language") == "sql" else None,
         materialization=config.get("materialized"),
-        hooks=[hook["sql"] for hook in config.get("pre-hook", []) + config.get("post-hook", [])],
-        is_given="given_rows" in node["tags"],
         columns=columns.get((node["schema"], table), []),
     )

@@ -16,6 +16,7 @@ from expectations.lineage.proof import PROVED_PREFIXES
 from expectations.lineage.rules import rules
 from expectations.project import Model, Project
 from expectations.results import Check, Result, some_of
+from expectations.session import prepare
 from icufed.database import connect
 from icufed.site import WAREHOUSE, Site
 
@@ -46,19 +47,6 @@ _SITUATIONS = {
 }
 
 
-def define_known_at(database: duckdb.DuckDBPyConnection, site: Site) -> None:
-    """When an event is known, worked out apart from the project's own `available_at`."""
-    delay = round(float(site.settings["lab_delay_hours"]) * 3600e6)
-    database.execute(f"""
-        create or replace temp macro known_at(occurred_at, stored_at, is_laboratory) as
-        if(
-            coalesce(is_laboratory, true),
-            greatest(occurred_at, coalesce(stored_at, occurred_at + to_microseconds({delay}))),
-            occurred_at
-        )
-    """)
-
-
 def prove_rebuild(site: Site, project: Project, task: str) -> Result:
     # The compiled SQL names its database, so the scratch one must have the same name.
     with (
@@ -75,8 +63,8 @@ def prove_rebuild(site: Site, project: Project, task: str) -> Result:
 
 def _prove(site: Site, project: Project, task: str, scratch: duckdb.DuckDBPyConnection) -> Result:
     path = str(site.warehouse).replace("'", "''")
-    scratch.execute(f"attach '{path}' as built (read_only); set TimeZone = 'UTC'")
-    define_known_at(scratch, site)
+    scratch.execute(f"attach '{path}' as built (read_only)")
+    prepare(scratch, site)
     features = Features.open(site, task, scratch)
     if not _sample(scratch, features):
         return Result(CHECK, task, "nothing to check")
@@ -196,9 +184,8 @@ class _Rebuild:
 
     def _known_part(self, model: Model) -> str | None:
         """What was known of a table that the rebuild starts from. None for one that it builds."""
-        if model.is_given:
-            given = rules().given_rows
-            time = next((name for name in given.known_at if name in model.columns), "t")
+        given = rules().given_rows
+        if time := given.known_at.get(model.name):
             return self._cut(model, f"{time} <= t", _others(model, given.only))
         if model.kind == "seed" or model.name == "item_mapping":
             return f"from built.{_name(model)}"

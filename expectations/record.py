@@ -21,6 +21,7 @@ class _Versioned(BaseModel):
 
 
 class Record(_Versioned):
+    fingerprint: str
     digests: dict[str, str]
     """Of each task's features, when they were last checked."""
     built_digests: dict[str, str]
@@ -29,14 +30,15 @@ class Record(_Versioned):
 
     @classmethod
     def read(cls, site: Site) -> Self | None:
-        """None if the site has no record that can be read."""
+        """None if the site has no record of this build that can be read."""
         try:
             text = (site.folder / FILE).read_bytes()
             if _Versioned.model_validate_json(text).format_version > FORMAT_VERSION:
                 raise InputError(f"{site.folder} was checked by a later icufed. Upgrade icufed.")
-            return cls.model_validate_json(text)
+            record = cls.model_validate_json(text)
         except (OSError, ValidationError):
             return None
+        return record if record.fingerprint == site.fingerprint else None
 
     def is_current(self, site: Site, task: str) -> bool:
         return task in self.digests and self.digests[task] == digest(site.features(task))

@@ -1,5 +1,6 @@
 """What a check is, and what came of it. A result may be shared: it holds no row value."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -9,7 +10,7 @@ from icufed.errors import CheckError
 Severity = Literal["error", "blocks training", "warning"]
 Status = Literal["passed", "failed", "not verified", "nothing to check"]
 
-NAMES_SHOWN = 6
+NAMES_SHOWN = 10
 
 
 @dataclass(frozen=True)
@@ -59,5 +60,9 @@ def refuse(heading: str, results: Iterable[Result]) -> None:
 
 
 def some_of(names: Sequence[str]) -> str:
+    """Of too many names, one lag of each series comes before the second lag of any."""
+    series = [re.sub(r"_lag\d+", "", name) for name in names]
+    places = sorted(range(len(names)), key=lambda place: series.index(series[place]) < place)
     rest = len(names) - NAMES_SHOWN
-    return ", ".join(names[:NAMES_SHOWN]) + (f" and {rest} more" if rest > 0 else "")
+    shown = ", ".join(names[place] for place in sorted(places[:NAMES_SHOWN]))
+    return shown + (f" and {rest} more" if rest > 0 else "")

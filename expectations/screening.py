@@ -11,12 +11,13 @@ from numpy.typing import NDArray
 Numbers = NDArray[np.float64]
 
 SAMPLED_POSITIVES, SAMPLED_NEGATIVES = 2_000, 6_000
-# An outcome is screened only if pure noise would sort its two classes perfectly less often than
-# this. A person counts once, since their rows are alike. An exact copy is judged by rows.
-CHANCE_OF_SEPARATION, CHANCE_OF_COPY = 1e-6, 1e-9
+# An outcome is screened only if it has this many persons in each class, and its classes can be
+# ordered in this many ways. Then noise separates them in under one site in 1,000, even with 1,000
+# inputs. A person counts once, since their rows are alike. An exact copy is judged by rows.
+FEWEST_PERSONS, FEWEST_ORDERINGS = 5, 10**10
 # No input looks back further, so within these hours an honest count of values grows with the stay.
 LOOK_BACK_HOURS = 24
-FEWEST_PERSONS_FOR_TIME, FEWEST_ROWS_FOR_TIME = 5, 100
+FEWEST_ROWS_FOR_TIME = 100
 
 
 def screen(
@@ -90,7 +91,10 @@ def _sample(
 
 def _can_separate(is_positive: NDArray[np.bool_], persons: Numbers) -> bool:
     positives, negatives = len(set(persons[is_positive])), len(set(persons[~is_positive]))
-    return math.comb(positives + negatives, positives) > 2 / CHANCE_OF_SEPARATION
+    return (
+        min(positives, negatives) >= FEWEST_PERSONS
+        and math.comb(positives + negatives, positives) > FEWEST_ORDERINGS
+    )
 
 
 def _can_copy(is_positive: NDArray[np.bool_], persons: Numbers) -> bool:
@@ -98,13 +102,16 @@ def _can_copy(is_positive: NDArray[np.bool_], persons: Numbers) -> bool:
     return (
         changes_within_person
         and len(set(persons[is_positive])) > 1
-        and math.comb(len(is_positive), int(is_positive.sum())) > 1 / CHANCE_OF_COPY
+        and math.comb(len(is_positive), int(is_positive.sum())) > FEWEST_ORDERINGS
     )
 
 
 def _correlation(ranks: NDArray[np.intp], hours: Numbers, persons: Numbers) -> float | None:
     """Spearman's, in absolute value."""
-    if len(ranks) < FEWEST_ROWS_FOR_TIME or len(np.unique(persons)) < FEWEST_PERSONS_FOR_TIME:
+    if len(ranks) < FEWEST_ROWS_FOR_TIME:
+        return None
+    # One long stay with an honest trend must not decide it.
+    if np.unique(persons, return_counts=True)[1].max() > len(persons) / 2:
         return None
     if np.ptp(ranks) == 0 or np.ptp(hours) == 0:
         return 0.0

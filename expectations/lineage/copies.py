@@ -1,14 +1,15 @@
 """Show that staging.events and staging.stays are row-for-row copies, and so fair to cut."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 
 from sqlglot import exp
 
 from expectations.lineage.models import Lineage, require_plain
 from expectations.lineage.parsing import UnverifiableError, excerpt, model_of, query_of
 from expectations.lineage.rules import rules
-from expectations.lineage.values import Fault, Kind, Relation, Value, faulty
+from expectations.lineage.values import Fault, Relation, Value, faulty
 from expectations.project import Model, Project
 
 COPIES = ("events", "stays")
@@ -18,7 +19,7 @@ def copy_faults(project: Project, source: str) -> set[Fault]:
     search = _Search(project, source)
     for name in COPIES:
         search.holds_events(project.named(name))
-    stays = Lineage(project, _source_table).of(project.named("stays")).columns
+    stays = Lineage(project, _source_table, _with_hindsight).of(project.named("stays")).columns
     return search.faults | {
         fault._replace(text=f"{fault.text}, yet stays.{name} descends from it")
         if fault.kind == "forbidden"
@@ -31,13 +32,17 @@ def copy_faults(project: Project, source: str) -> set[Fault]:
 def _source_table(model: Model) -> Relation | None:
     if model.kind == "model":
         return None
+    return _with_hindsight(model.name, "", Relation(dict.fromkeys(model.columns, Value())))
+
+
+def _with_hindsight(model: str, step: str, relation: Relation) -> Relation:
     columns = {
-        name: faulty(Fault("forbidden", model.name, "", f"has {name}, which is known only later"))
-        if re.fullmatch(rules().source.hindsight, name)
-        else Value()
-        for name in model.columns
+        name: faulty(Fault("forbidden", model, step, f"has {name}, which is known only later"))
+        if _is_hindsight(name)
+        else value
+        for name, value in relation.columns.items()
     }
-    return Relation(columns)
+    return replace(relation, columns=columns)
 
 
 @dataclass
@@ -78,24 +83,51 @@ class _Search:
         ]
         if not with_events or not isinstance(node, exp.Select | exp.SetOperation):
             return bool(with_events)
-        is_declared = any(
-            (one.model, one.step) == (model, step) and one.source in (None, self.source)
+        self.faults |= {
+            Fault("forbidden", model, step, f"uses {column.name}, which is known only later")
+            for column in _own(node)
+            if isinstance(column, exp.Column) and _is_hindsight(column.name)
+            if not _keeps_its_name(column)
+        }
+        allowed = [
+            pattern
             for one in rules().source.across_events
-        )
-        found = _across_rows(node, with_events)
-        if found and not is_declared:
-            self.faults.add(Fault(found[0], model, step, found[1]))
+            if (one.model, one.step) == (model, step) and one.source in (None, self.source)
+            for pattern in one.allows
+        ]
+        crossings = list(_across_rows(node))
+        for crossing in crossings:
+            text = excerpt(crossing.parent if isinstance(crossing.parent, exp.Alias) else crossing)
+            if not any(re.fullmatch(pattern, text, re.IGNORECASE) for pattern in allowed):
+                self.faults.add(Fault("look_ahead", model, step, f"works across events in {text}"))
+        is_row_for_row = len(with_events) == 1 and isinstance(with_events[0], exp.From | exp.Join)
+        if not (crossings or is_row_for_row or _is_union_all(node)):
+            self.faults.add(Fault("unverified", model, step, "combines events with other events"))
         # What a declared step sums up is no longer an event.
-        return not (found and is_declared)
+        return not (crossings and allowed)
 
 
-def _across_rows(query: exp.Query, with_events: list[exp.Expr]) -> tuple[Kind, str] | None:
-    if isinstance(query, exp.Union) and not query.args.get("distinct"):
-        return None
-    own = query.walk(prune=lambda node: node is not query and isinstance(node, exp.Query))
-    crossing = exp.Window, exp.AggFunc, exp.Group, exp.Distinct, exp.Limit, exp.Offset
-    if found := next((node for node in own if isinstance(node, crossing)), None):
-        return "look_ahead", f"works across events in {excerpt(found)}"
-    if len(with_events) > 1 or not isinstance(with_events[0], exp.From | exp.Join):
-        return "unverified", "combines events with other events"
-    return None
+def _own(query: exp.Query) -> Iterator[exp.Expr]:
+    """Its nodes, less those of the queries inside it."""
+    return query.walk(prune=lambda node: node is not query and isinstance(node, exp.Query))
+
+
+def _is_union_all(query: exp.Query) -> bool:
+    return isinstance(query, exp.Union) and not query.args.get("distinct")
+
+
+def _across_rows(query: exp.Query) -> Iterator[exp.Expr]:
+    crossing = exp.Window, exp.AggFunc, exp.Distinct, exp.Limit, exp.Offset, exp.Group
+    return (node for node in _own(query) if isinstance(node, crossing))
+
+
+def _is_hindsight(name: str) -> bool:
+    return re.fullmatch(rules().source.hindsight, name, re.IGNORECASE) is not None
+
+
+def _keeps_its_name(column: exp.Column) -> bool:
+    """Whether it is left out, or only passes into a column whose name still gives it away."""
+    node: exp.Expr = column
+    while node.parent and not isinstance(node.parent, exp.Query | exp.Star):
+        node = node.parent
+    return _is_hindsight(node.output_name)

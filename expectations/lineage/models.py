@@ -1,6 +1,5 @@
 """Follow values from model to model, from the declared roots on."""
 
-import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -22,6 +21,8 @@ class Lineage:
     project: Project
     declared: Callable[[Model], Relation | None]
     """Gives a model that is taken as declared, and not traced."""
+    amended: Callable[[str, str, Relation], Relation]
+    """Applies what is declared about a model's step."""
     traced: dict[tuple[str, str], Relation] = field(default_factory=dict)
 
     def of(self, model: Model) -> Relation:
@@ -37,7 +38,7 @@ class Lineage:
 
     def _trace(self, model: Model) -> Relation:
         require_plain(model)
-        read, amend = partial(self._read, model), partial(_amended, model.name)
+        read, amend = partial(self._read, model), partial(self.amended, model.name)
         tracer = Tracer(model.name, self.project.functions, read, amend, {})
         return tracer.trace_step(query_of(model))
 
@@ -55,24 +56,21 @@ def require_plain(model: Model) -> None:
     """Refuse a model whose table may hold something other than its query's result."""
     if model.materialization not in _REBUILT_WHOLE:
         raise UnverifiableError(f"is materialized as {model.materialization}")
-    if not all(re.fullmatch(rules().harmless_hooks, hook) for hook in model.hooks):
-        raise UnverifiableError("has a hook, which may change its rows")
 
 
 def downstream_root(model: Model) -> Relation | None:
     """Where the tracing of inputs stops."""
     if model.name in rules().forbidden:
         return tainted(model, "forbidden", rules().forbidden[model.name])
-    if model.is_given:
-        given = rules().given_rows
-        times = [name for name in given.known_at if name in model.columns]
-        if len(times) != 1:
-            raise UnverifiableError(f"gives rows, so needs one of {', '.join(given.known_at)}")
-        order = [["person_id", "stay_id", *times]]
-        root = Root(known_at=times[0], moments=times, order=order, only=given.only)
-        return _root(model, root, given.otherwise)
+    given = rules().given_rows
+    if time := given.known_at.get(model.name):
+        order = [["person_id", "stay_id", time]]
+        root = Root(
+            known_at=time, moments=[time], order=order, only=given.only, otherwise=given.otherwise
+        )
+        return _root(model, root)
     if declared := rules().roots.get(model.name):
-        return _root(model, declared, declared.otherwise)
+        return _root(model, declared)
     if model.kind == "source":
         return tainted(model, "forbidden", "is a source table, read past staging.events and stays")
     if model.kind == "seed":
@@ -87,7 +85,7 @@ def tainted(model: Model, kind: Kind, text: str) -> Relation:
     return Relation(dict.fromkeys(model.columns, value), value)
 
 
-def _root(model: Model, root: Root, otherwise: str) -> Relation:
+def _root(model: Model, root: Root) -> Relation:
     def timed(column: str) -> Value:
         return known_at(root.origin or f"{model.name}.{column}", column)
 
@@ -98,7 +96,7 @@ def _root(model: Model, root: Root, otherwise: str) -> Relation:
     for name in model.columns:
         if root.only is not None and name not in root.only:
             columns[name] = faulty(
-                Fault("forbidden", model.name, "", f"has {name}, which {otherwise}")
+                Fault("forbidden", model.name, "", f"has {name}, which {root.otherwise}")
             )
         else:
             value = timed(name) if name in root.known_at_own_time else rows
@@ -113,7 +111,7 @@ def _pairs(chains: Iterable[list[str]], columns: Iterable[str]) -> frozenset[tup
     )
 
 
-def _amended(model: str, step: str, relation: Relation) -> Relation:
+def with_exceptions(model: str, step: str, relation: Relation) -> Relation:
     for allowance in rules().exceptions:
         applies = model in allowance.models and step == allowance.step
         if applies and set(allowance.known_at) <= set(relation.columns):
@@ -127,7 +125,7 @@ def _amended(model: str, step: str, relation: Relation) -> Relation:
                 for name, value in relation.columns.items()
             }
             rows = allowed(relation.rows) if allowance.rows else relation.rows
-            relation = Relation(columns, rows, relation.order)
+            relation = replace(relation, columns=columns, rows=rows)
     return relation
 
 

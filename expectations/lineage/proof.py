@@ -1,10 +1,12 @@
 """The lineage proof's verdicts."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from expectations.lineage.copies import copy_faults
-from expectations.lineage.models import Lineage, downstream_root
+from expectations.lineage.models import Lineage, downstream_root, with_exceptions
+from expectations.lineage.rules import rules
 from expectations.lineage.values import Fault, Kind, Relation
 from expectations.project import Project
 from expectations.results import Check, Result, Status, some_of
@@ -49,14 +51,19 @@ def prove_lineage(
     faults = sorted(copy_faults(project, source))
     status = _status([fault.kind for fault in faults])
     yield Result(COPIES_CHECK, None, status, "; ".join(map(str, faults)))
-    lineage = Lineage(project, downstream_root)
+    lineage = Lineage(project, downstream_root, with_exceptions)
+    hooks = {
+        Fault("unverified", name, "", "has a hook, which may change any table")
+        for name, sql in project.hooks
+        if not re.fullmatch(rules().harmless_hooks, sql)
+    }
     for task, in_file in columns.items():
         relation = lineage.of(project.named(task))
         names = dict.fromkeys([*in_file, *relation.columns])
         proved = [name for name in names if name.lower().startswith(PROVED_PREFIXES)]
         affected: dict[Fault, list[str]] = defaultdict(list)
         for name in proved:
-            for fault in column_faults(task, relation, name.lower()):
+            for fault in column_faults(task, relation, name.lower()) | hooks:
                 affected[fault].append(name)
         for kind, check in CHECKS.items():
             found = sorted(fault for fault in affected if fault.kind == kind)

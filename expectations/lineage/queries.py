@@ -65,7 +65,9 @@ class Tracer:
         is_grouped = select.args.get("group") or any(
             not function.find_ancestor(exp.Window) for function in _aggregates(select)
         )
-        return _relation(outputs, scope, "groups rows" if is_grouped else "passes rows on")
+        relation = _relation(outputs, scope, "groups rows" if is_grouped else "passes rows on")
+        is_reduced = is_grouped or select.args.get("qualify") or select.args.get("distinct")
+        return replace(relation, spans_the_past=scope.spans_the_past and not is_reduced)
 
     def _table(self, node: exp.Expr, scope: Scope) -> tuple[str, Relation]:
         match node:
@@ -110,6 +112,8 @@ def _join(join: exp.Join, alias: str, relation: Relation, scope: Scope) -> None:
     keeps_unmatched = join.side == "LEFT" or join.kind == "ANTI"
     # What an outer join's condition says holds only for the rows that it matches.
     matched = replace(scope, order=scope.order.copy()) if keeps_unmatched else scope
+    if join.method == "ASOF" or join.kind in ("SEMI", "ANTI"):  # at most one row matches
+        matched = replace(matched, limits=set())
     if condition := join.args.get("on"):
         matches |= evaluate(condition, scope).unmarked()
         matched.assume(condition)
@@ -254,4 +258,5 @@ def _renamed(relation: Relation, names: list[str]) -> Relation:
         {new[name]: value.renamed(bounds) for name, value in relation.columns.items()},
         relation.rows.renamed(bounds),
         frozenset((new[earlier], new[later]) for earlier, later in relation.order),
+        relation.spans_the_past,
     )

@@ -25,7 +25,7 @@ class Root(Declared):
 
 
 class GivenRows(Declared):
-    known_at: list[str]
+    known_at: dict[str, str]
     only: list[str]
     otherwise: str
 
@@ -34,6 +34,7 @@ class AcrossEvents(Declared):
     source: str | None = None
     model: str
     step: str = ""
+    allows: list[str]
     reason: str
 
 

@@ -20,11 +20,13 @@ roots:
   clock:
     known_at: clock
     origin: SOFA's clock, which must be filtered to 'known'
+    only: [clock]
+    otherwise: is more than the name of a clock
   item_mapping: {}
 
-# Models tagged `given_rows` say which rows exist. Only their keys and times may be used.
+# These models say which rows exist, and may look ahead. Only their keys and times may be used.
 given_rows:
-  known_at: [ends_at, predicted_at]
+  known_at: {stay_hour: ends_at, sepsis_window: predicted_at, weaning_window: predicted_at}
   only: [person_id, stay_id, ends_at, predicted_at, is_in_icu]
   otherwise: is a label or a descriptor, not a key of the given rows
 
@@ -41,7 +43,7 @@ forbidden:
 # Staged events include the supplied label, so everything else must read OMOP.
 readers_of_staging: [staging, omop]
 
-# A hook could change a table after its SQL ran. These only stop the build.
+# A hook could change any table after its SQL ran. These only stop the build.
 harmless_hooks: '\{\{ require_\w+\(\) \}\}'
 
 # Upstream of the copies.
@@ -50,20 +52,24 @@ source:
   not_events:
     [item_mapping, patients, admissions, icustays, patient, general_table, stays, person, death,
      visit_occurrence, visit_detail, care_site, concept, concept_ancestor, cdm_source]
-  # What describes a stay may not come from a source column with such a name.
-  descriptors: [born_at, sex, care_unit, admission_type, hospital, hospital_admitted_at]
-  hindsight: '.*(disch|death|died|expire|last_careunit|outtime|lengthofstay|sepsis).*|los|dod|destination'
+  # Neither an event nor what describes a stay may come from a column with a `hindsight` name.
+  descriptors: [born_at, sex, source_sex, care_unit, admission_type, hospital, hospital_admitted_at]
+  hindsight: '.*(disch|death|died|expire|last_careunit|outtime|lengthofstay|sepsis).*|los|dod|destination|last_hour'
+  # Steps that may work across events, and the SQL with which they may.
   across_events:
     - model: source_items
       step: seen
+      allows: ['count\(\*\) as value_count', 'group by source_table, item']
       reason: Lists the items, to look up what each means. No value or time passes.
     - source: physionet2019
       model: source_stays
       step: files
+      allows: ['max\(iculos\) as last_hour', 'arg_min_null\((\w+), iculos\) as \1', group by patient]
       reason: A file's first row gives the demographics, and its last the discharge.
     - source: physionet2019
       model: source_events
       step: first_rows
+      allows: ['min\(occurred_at\)', group by stay_id]
       reason: Marks where a file begins, which is known from its first row.
 
 # In these models' tables, each column is never later than the next.

@@ -1,7 +1,9 @@
 """The names that one SELECT can see, and what its conditions say about the order of times."""
 
+import re
 from collections.abc import Callable, Container
 from dataclasses import dataclass, field
+from itertools import product
 from typing import NamedTuple
 
 from sqlglot import exp
@@ -21,6 +23,7 @@ from expectations.lineage.values import (
 
 # SOFA's models hold each row twice. To keep the two apart is a need, which a filter meets.
 INPUT_CLOCK, LABEL_CLOCK = exp.Literal.string("known"), exp.Literal.string("event")
+_PARTS_OF_A_LENGTH = exp.Literal, exp.Interval, exp.Var, exp.Paren, exp.Mul, exp.Cast, exp.DataType
 
 
 class Term(NamedTuple):
@@ -41,10 +44,17 @@ class Scope:
     aliases: dict[str, Term] = field(default_factory=dict)
     windows: dict[str, exp.Window] = field(default_factory=dict)
     rows: Value = field(default_factory=Value)
+    limits: set[tuple[object, object]] = field(default_factory=set)
+    """Pairs of tables, where a condition keeps a moment of the first from passing the second's."""
 
     @property
     def depth(self) -> int:
         return self.parent.depth + 1 if self.parent else 0
+
+    @property
+    def spans_the_past(self) -> bool:
+        """Whether a row is paired with all earlier ones, however long ago."""
+        return any(pair[::-1] not in self.limits for pair in self.limits)
 
     def fault(self, kind: Kind, text: str) -> Value:
         return faulty(Fault(kind, self.model, self.step, text))
@@ -59,6 +69,8 @@ class Scope:
         }
         for earlier, later in relation.order:
             self.order.add(places[earlier], places[later])
+        if relation.spans_the_past:
+            self.limits.add((alias, None))
         return relation.rows.renamed(names)
 
     def resolve(self, name: str, table: str = "") -> Term:
@@ -122,8 +134,24 @@ class Scope:
         self.order.add(other, one)
 
     def _assume_in_order(self, earlier: exp.Expr | None, later: exp.Expr | None) -> None:
-        if earlier and later and not isinstance(later.unnest(), exp.Literal):
-            self.order.add(self.bound(earlier), self.bound(later))
+        if not (earlier and later) or isinstance(later.unnest(), exp.Literal) or has_id(later):
+            return
+        self.order.add(self.bound(earlier), self.bound(later))
+        self.limits.update(product(self._timed_tables(earlier), self._timed_tables(later)))
+
+    def _timed_tables(self, node: exp.Expr) -> list[tuple[int, str]]:
+        columns = node.walk(prune=lambda part: isinstance(part, exp.Query))
+        terms = [self.resolve(one.name, one.table) for one in columns if type(one) is exp.Column]
+        return [
+            (term.bound.depth, term.bound.alias)
+            for term in terms
+            if isinstance(term.bound, Place) and "moment" in term.value.marks
+        ]
+
+
+def has_id(node: exp.Expr) -> bool:
+    """An id stands for the admission that began it, but a smaller id is no earlier."""
+    return any(column.name.lower().endswith("_id") for column in node.find_all(exp.Column))
 
 
 def require_only(node: exp.Expr, *understood: str) -> None:
@@ -150,12 +178,11 @@ def _neighbours(node: exp.Expr) -> tuple[list[exp.Expr], list[exp.Expr]]:
 
 def _is_length(node: exp.Expr) -> bool:
     """Whether it is a constant that cannot be negative."""
-    literals = list(node.find_all(exp.Literal))
-    names = [function.name.lower() for function in node.find_all(exp.Anonymous)]
-    return (
-        not node.find(exp.Column, exp.Neg, exp.Sub, exp.Query)
-        and not any("-" in literal.name or "ago" in literal.name for literal in literals)
-        and all(name.startswith("to_") for name in names)
+    return all(
+        part.name.lower().startswith("to_")
+        if isinstance(part, exp.Anonymous)
+        else isinstance(part, _PARTS_OF_A_LENGTH) and not re.search("-|ago", part.name, re.I)
+        for part in node.walk()
     )
 
 

@@ -84,6 +84,8 @@ class Relation:
     """What it takes to know that a row exists."""
     order: frozenset[tuple[str, str]] = frozenset()
     """Pairs of columns whose first is never later than their second."""
+    spans_the_past: bool = False
+    """Whether it pairs each row with all earlier ones, so that counting them tells the time."""
 
 
 @dataclass

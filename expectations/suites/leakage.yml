@@ -42,6 +42,41 @@
         having count(distinct split) > 1 and count(distinct person_id) > 1
     )
 
+- name: no_duplicates_within_a_split
+  severity: warning
+  reason: A patient under two ids counts twice, and cross-validation may put them in two folds.
+  tasks: *all_tasks
+  query: |
+    select 'stays repeated under another person_id' as subject, count(*) as violations
+    from (
+        select signature
+        from signatures
+        where distinct_values >= 50
+        group by signature, split
+        having count(distinct person_id) > 1
+    )
+
+- name: hours_are_a_plain_grid
+  severity: error
+  reason: The proofs take clinical.stay_hour as given, so it may tell nothing but each stay's hours.
+  query: |
+    unpivot (
+        with stays as (
+            select
+                min(ends_at) - date_trunc('hour', min(admitted_at)) as starts_after,
+                count(*) <> date_diff('hour', min(ends_at), max(ends_at)) + 1 as has_gap,
+                bool_or(is_in_icu is distinct from (ends_at > admitted_at)) as is_misplaced
+            from clinical.stay_hour
+            inner join clinical.icu_stay using (stay_id)
+            group by stay_id
+        )
+        select
+            greatest(count(distinct starts_after) - 1, 0) as "other first hours",
+            count(*) filter (has_gap) as "stays with missing or repeated hours",
+            count(*) filter (is_misplaced) as "stays with a wrong is_in_icu"
+        from stays
+    ) on columns(*) into name subject value violations
+
 - name: no_eligible_window_after_onset
   severity: error
   reason: A window at or after onset describes sepsis, and does not predict it.
