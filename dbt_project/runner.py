@@ -17,6 +17,8 @@ from icufed.site import Site
 INPUT_VARIABLE = "ICUFED_INPUT"
 # dbt makes millions of long-lived objects, and collecting less often saves a seventh of its time.
 START_DBT = "import gc; gc.set_threshold(200_000); from dbt.cli.main import cli; cli()"
+# The unit tests check our SQL, not a site's data.
+BUILD = ("build", "--exclude-resource-type", "unit_test")
 # What the loader raises, and what the SQL's `refuse` macro does.
 MESSAGE_FOR_USER = re.compile(r"(?:errors\.InputError|Invalid Input Error: icufed): (.+)")
 

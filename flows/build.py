@@ -1,17 +1,19 @@
 """Build one site: dbt, the checks, and publishing that leaves the previous site intact."""
 
+import hashlib
+import json
 import shutil
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
-from uuid import uuid4
 
 from dbt_project.loading.layout import locate
-from dbt_project.runner import run_dbt
+from dbt_project.runner import BUILD, run_dbt
 from dbt_project.settings import tasks_to_build, validated
 from expectations.gate import check_site, is_checked
 from flows.fingerprint import fingerprint
+from flows.kept_omop import build_later_layers, can_keep_omop, omop_fingerprint, omop_settings
 from icufed.database import connect
 from icufed.errors import InputError
 from icufed.publishing import exclusive, replacing
@@ -43,26 +45,31 @@ def build_site(
     if out.resolve() in (input.resolve(), *input.resolve().parents):
         raise InputError(f"The input {input} lies in the site folder {out}. Keep the two apart.")
     is_synthetic = lie_in_synthetic_data({file.parent for file in files})
-    digest = fingerprint(input, files, [source, settings, versions, is_synthetic])
+    inputs = fingerprint(input, files, [source, omop_settings(settings), versions, is_synthetic])
+    digest = hashlib.sha256(json.dumps([inputs, settings], sort_keys=True).encode()).hexdigest()
     site = Site(out, source, tasks, settings, is_synthetic, digest, versions)
     with exclusive(out):
-        if current := _built_already(site):
+        previous = _previous(out)
+        if previous and _serves_as(previous, site):
             progress("unchanged, so not built again")
-            return current
+            return previous
         if site.warehouse.exists():
             connect(site.warehouse).close()  # another program may be writing to it
         with replacing(out, marker=WAREHOUSE) as folder:
             draft = replace(site, folder=folder)
-            # The unit tests check our SQL, not the site's data.
-            build = ["build", "--exclude-resource-type", "unit_test"]
-            run_dbt(draft, build, input_folder=input, progress=progress)
+            if previous and can_keep_omop(previous, inputs):
+                progress("the files are unchanged, so OMOP is kept")
+                build_later_layers(previous, draft, progress)
+            else:
+                run_dbt(draft, BUILD, input_folder=input, progress=progress)
             _keep_manifest_only(draft)
+            draft = replace(draft, omop_fingerprint=omop_fingerprint(draft, inputs))
             draft.save()
             progress("checking")
             check_site(draft)
             for file in folder.rglob("*"):
                 file.chmod(0o700 if file.is_dir() else 0o600)
-    return site
+    return replace(draft, folder=out)
 
 
 def open_site(folder: Path) -> Site:
@@ -76,24 +83,24 @@ def open_site(folder: Path) -> Site:
         settings = dict(warehouse.sql("select name, value from quality.build_settings").fetchall())
     source, tasks = settings.pop("source"), settings.pop("tasks").split()
     is_synthetic = (folder / SYNTHETIC_MARKER).exists()
-    # What it was built from is unknown, so its fingerprint matches no other.
-    site = Site(
-        folder, source, tasks, validated(source, settings), is_synthetic, uuid4().hex, _versions()
-    )
+    site = Site(folder, source, tasks, validated(source, settings), is_synthetic, "", _versions())
     run_dbt(site, ["compile"])
     _keep_manifest_only(site)
     site.save()
     return site
 
 
-def _built_already(wanted: Site) -> Site | None:
-    """The site in the folder, if it is built from the same things and has at least these tasks."""
+def _previous(folder: Path) -> Site | None:
     try:
-        site = Site.open(wanted.folder)
+        return Site.open(folder)
     except InputError:
         return None
-    is_same = site.fingerprint == wanted.fingerprint and set(wanted.tasks) <= set(site.tasks)
-    return site if is_same and site.warehouse.exists() and is_checked(site) else None
+
+
+def _serves_as(built: Site, wanted: Site) -> bool:
+    """Whether it is built from the same things, and has at least the wanted tasks."""
+    is_same = built.fingerprint == wanted.fingerprint and set(wanted.tasks) <= set(built.tasks)
+    return is_same and built.warehouse.exists() and is_checked(built)
 
 
 def _keep_manifest_only(site: Site) -> None:

@@ -34,8 +34,11 @@ class Site:
     """Every build setting, defaults included."""
     is_synthetic: bool
     fingerprint: str
-    """Changes when the source files, the settings or the project's logic do."""
+    """Changes when the source files, the settings or the project's logic do. Empty for a site that
+    dbt built alone."""
     versions: dict[str, str]
+    omop_fingerprint: str = ""
+    """The same for the OMOP tables, which few settings bear on."""
 
     @classmethod
     def open(cls, folder: Path) -> Self:

@@ -99,7 +99,7 @@ def _own_models(
     same = [name for name, known in manifest.sites.items() if known.fingerprint == site.fingerprint]
     clients: dict[str, tuple[Predictor, Mask]] = {}
     for member in manifest.members:
-        if [member.site] == same[:1]:
+        if site.fingerprint and [member.site] == same[:1]:
             predictor = (
                 load_predictor(member_folder(folder, member.client))
                 if member.constant is None

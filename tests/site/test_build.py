@@ -1,6 +1,7 @@
 """What `icufed build` promises about the site that is already there."""
 
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -8,9 +9,14 @@ import sys
 import time
 from pathlib import Path
 
+import duckdb
+import polars as pl
 import pytest
 
+from dbt_project.settings import PROJECT
+from expectations.gate import recorded_results
 from flows.build import build_site
+from flows.kept_omop import OMOP_SETTINGS
 from icufed.errors import InputError
 from synthetic.generate import write_source
 
@@ -39,6 +45,10 @@ def contents(folder):
     return {file: file.read_bytes() for file in folder.rglob("*") if file.is_file()}
 
 
+def sql_and_yaml(layer):
+    return [file for file in (PROJECT / layer).rglob("*") if file.suffix in (".sql", ".yml")]
+
+
 def change_a_patient(files):
     file = next(files.rglob("*.psv"))
     file.write_text("".join(file.read_text().splitlines(keepends=True)[:-1]))
@@ -54,6 +64,39 @@ def test_the_same_files_in_another_place_are_not_built_again(files, site):
     steps = []
     build_site("physionet2019", files, site, progress=steps.append)
     assert steps[-1] == "unchanged, so not built again"
+
+
+def test_another_setting_keeps_omop_and_gives_what_a_whole_build_does(files, first, tmp_path):
+    site, settings, steps = tmp_path / "site", {"first_window_hour": 3, "features": "extended"}, []
+    shutil.copytree(first / "site", site)
+    kept = build_site("physionet2019", files, site, settings=settings, progress=steps.append)
+    whole = build_site("physionet2019", files, tmp_path / "whole", settings=settings)
+    assert "the files are unchanged, so OMOP is kept" in steps
+    assert not any(step.startswith(("source_files", "measurement ")) for step in steps)
+    assert kept.fingerprint == whole.fingerprint
+    assert recorded_results(kept) == recorded_results(whole)
+    assert pl.read_parquet(kept.features("sepsis_vitals")).equals(
+        pl.read_parquet(whole.features("sepsis_vitals"))
+    )
+
+
+def test_omop_that_someone_wrote_to_is_not_kept(first, site, monkeypatch):
+    def read_the_files(*arguments, **options):
+        raise InputError("reading the files again")
+
+    monkeypatch.setattr("flows.build.run_dbt", read_the_files)
+    with duckdb.connect(site / "warehouse.duckdb") as warehouse:
+        warehouse.execute("delete from omop.measurement")
+    with pytest.raises(InputError, match="reading the files again"):
+        build_site("physionet2019", first / "files {{ 1 / 0 }}'", site, settings={"seed": 1})
+
+
+def test_the_settings_that_omop_uses_are_all_known():
+    sql = [file.read_text() for name in ("staging", "omop") for file in sql_and_yaml(name)]
+    used = {name for text in sql for name in re.findall(r"(?:setting|var)\('(\w+)'", text)}
+    assert "lab_delay_hours" in used
+    assert used - {"source", "input"} <= OMOP_SETTINGS
+    assert not any(re.search(r"follows_mimic_code|builds(_sepsis)?\(", text) for text in sql)
 
 
 def test_a_failed_build_names_the_file_and_leaves_the_site(files, site):
