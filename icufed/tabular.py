@@ -21,9 +21,10 @@ from icufed.errors import InputError
 
 Kind = Literal["text", "number", "timestamp", "boolean"]
 
+MISSING = "'', 'na', 'n/a', 'nat', 'none', 'null', '\\n'"
+"""How programs write a missing value, in lower case, as a list for SQL."""
 _SEPARATORS = ",;\t|"
 _LINES_ABOVE_HEADER = 50
-_MISSING = "'', 'na', 'n/a', 'nat', 'none', 'null', '\\n'"
 _SQL_TYPES = {"text": "varchar", "number": "double", "timestamp": "timestamp", "boolean": "boolean"}
 _SETTINGS = {"number": "decimal_mark", "timestamp": "date_order"}
 _PLAIN_FORMS = {
@@ -81,8 +82,12 @@ class RawTable:
         for name, kind in kinds.items():
             value = _quoted(name)
             readings = _readings(kind, value)
+            is_filled = f"lower({value}) not in ({MISSING})"
             for reading, sql in readings.items():
-                tests[kind, reading, name] = f"{sql} is null and lower({value}) not in ({_MISSING})"
+                tests[kind, reading, name] = f"{sql} is null and {is_filled}"
+            tests[kind, "unreadable", name] = (
+                f"coalesce({', '.join(readings.values())}) is null and {is_filled}"
+            )
             if kind in _SETTINGS:
                 tests[kind, "ambiguous", name] = " != ".join(readings.values())
             if kind == "number" and self.separator != ";":
@@ -109,6 +114,9 @@ class RawTable:
         candidates: list[str] = [chosen] if chosen else list(_readings(kind, ""))
         possible = [reading for reading in candidates if (kind, reading) not in examples]
         advice = f"Write every {kind} like {_PLAIN_FORMS[kind]}"
+        if (kind, "unreadable") in examples:
+            unreadable = examples[kind, "unreadable"]
+            raise InputError(f"{self.path}: cannot read {unreadable} as a {kind}. {advice}.")
         if not possible:
             values = " and ".join(dict.fromkeys(examples[kind, name] for name in candidates))
             raise InputError(f"{self.path}: cannot read {values} as one kind of {kind}. {advice}.")
@@ -179,11 +187,14 @@ def _open_csv(
             then error('a row has more or fewer fields than the header. It starts ' || {fields[0]})
         else true
     end""")
-    values = [
-        f"nullif(nfc_normalize(trim({field}, e' \\t\\r')), '') as {_quoted(name)}"
-        for name, field in named.items()
-    ]
+    values = [f"{_tidied(field)} as {_quoted(name)}" for name, field in named.items()]
     return RawTable(path, rows.project(", ".join(values)), separator)
+
+
+def _tidied(field: str) -> str:
+    """Text that looks the same is the same: a no-break space is a space, and padding is none."""
+    spaced = rf"regexp_replace({field}, '[\x00\xA0\x{{202F}}]', ' ', 'g')"
+    return f"nullif(nfc_normalize(trim({spaced}, e' \\t\\r')), '')"
 
 
 def _header(lines: Sequence[str], required: Collection[str]) -> tuple[int, str, list[str]]:
@@ -220,10 +231,13 @@ def _readings(kind: Kind, value: str) -> dict[str, str]:
 
 
 def _number(value: str, point: str, thousands: str) -> str:
-    grouped = rf"'[+-]?[1-9]\d{{0,2}}([{thousands}]\d{{3}})+([{point}]\d*)?'"
-    plain = f"replace(replace({value}, '{thousands}', ''), '{point}', '.')"
-    fits = f"not contains({value}, '{thousands}') or regexp_full_match({value}, {grouped})"
-    return f"(case when {fits} then try_cast({plain} as double) end)"
+    marks, minus = f"[{thousands} ]", "\N{MINUS SIGN}"
+    grouped = rf"'[{minus}+-]?[1-9]\d{{0,2}}({marks}\d{{3}})+([{point}]\d*)?'"
+    ungrouped = f"""case
+        when not regexp_matches({value}, '{marks}') then {value}
+        when regexp_full_match({value}, {grouped}) then regexp_replace({value}, '{marks}', '', 'g')
+    end"""
+    return f"try_cast(replace(replace({ungrouped}, '{point}', '.'), '{minus}', '-') as double)"
 
 
 def _time(value: str, day_and_month: str) -> str:

@@ -1,7 +1,9 @@
 """A source's tables as its sources.yml declares them, and the files that hold each."""
 
+import glob
 import re
-from dataclasses import dataclass, field, replace
+from collections import defaultdict
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +19,9 @@ SUFFIXES = {
     "psv": (".psv",),
 }
 DATABASE_SUFFIXES = (".duckdb", ".ddb", ".db")
-NUMBERED_PART = re.compile(r"part-(\d+)\.", re.IGNORECASE)
+NUMBERED_PART = re.compile(r"(\D*)(\d+)\.")
+# Files with numbers as large as this are named by year or month, and need not follow each other.
+FIRST_YEAR = 1900
 
 
 @dataclass(frozen=True)
@@ -34,7 +38,8 @@ class Table:
     """Rows whose value here is not in the mapping are counted, and not loaded."""
     encoding: str = "utf8"
     is_optional: bool = False
-    has_parts: bool = False
+    first_part: int | None = None
+    """The latest number at which its numbered files may start. None if they may have gaps."""
     same_parts_as: str | None = None
     """The table whose `part-N` files hold the same patients."""
     may_be_in_database: bool = False
@@ -108,52 +113,62 @@ def _candidates(folder: Path, may_be_database: bool) -> list[Path]:
     if not folder.is_dir():
         problem = "is not a folder" if folder.exists() else "does not exist"
         raise InputError(f"The input folder {folder} {problem}.")
-    return sorted((path for path in folder.rglob("*") if not path.name.startswith(".")), key=str)
+    # Unlike Path.rglob, this follows links to folders and skips hidden ones.
+    names = glob.iglob("**", root_dir=folder, recursive=True)  # noqa: PTH207
+    return [folder / name for name in sorted(names)]
 
 
 def _files_of(table: Table, candidates: list[Path]) -> list[Path]:
+    """A release's forms hold the same rows, so one is read. A hospital's may differ."""
+    forms: dict[str, list[Path]] = {}
     for suffix in SUFFIXES[table.format]:
         pattern = re.compile(f"/(?:{table.file or table.name}){re.escape(suffix)}$", re.IGNORECASE)
-        files = [path for path in candidates if pattern.search("/" + path.as_posix())]
-        if files:
-            _refuse_copies(table, files)
-            return files
-    return []
+        in_this_form = defaultdict(list)
+        for path in candidates:
+            if pattern.search("/" + path.as_posix()):
+                in_this_form[path.name[: -len(suffix)].lower()].append(path)
+        for part, files in in_this_form.items():
+            if part not in forms or table.format == "saved":
+                forms.setdefault(part, []).extend(files)
+    for files in forms.values():
+        _refuse_copies(files)
+    return [files[0] for files in forms.values()]
 
 
 def _database_of(table: Table, candidates: list[Path]) -> list[Path]:
     files = [path for path in candidates if table.may_be_in_database and is_database(path)]
-    _refuse_copies(replace(table, has_parts=False), files)
+    _refuse_copies(files)
     return files
 
 
 def _refuse_missing_parts(found: list[tuple[Table, list[Path]]]) -> None:
-    numbers = {
-        table.name: {int(part[1]) for file in files if (part := NUMBERED_PART.match(file.name))}
+    parts = {
+        table.name: {int(part[2]): part for f in files if (part := NUMBERED_PART.match(f.name))}
         for table, files in found
+        if table.first_part is not None
     }
     pairs = [{table.name, table.same_parts_as} for table, _ in found if table.same_parts_as]
     for table, files in found:
+        if table.first_part is None or not (own := parts[table.name]):
+            continue
         alike = {table.name}.union(*(pair for pair in pairs if table.name in pair))
-        last = max((number for name in alike for number in numbers[name]), default=-1)
-        missing = [f"part-{n}" for n in range(last + 1) if n not in numbers[table.name]]
-        if numbers[table.name] and missing:
+        last = max(number for name in alike for number in parts[name])
+        prefix, digits = own[min(own)].groups()
+        expected = range(table.first_part, last + 1) if last < FIRST_YEAR else ()
+        if missing := [f"{prefix}{n:0{len(digits)}}" for n in expected if n not in own]:
             more = f" and {len(missing) - 5} more" * (len(missing) > 5)
             raise InputError(
                 f"{table.name} lacks {', '.join(missing[:5])}{more} in {files[0].parent}, although "
-                f"the parts run to part-{last}. Download or unpack it again."
+                f"the parts run to number {last}. Copy or unpack it again."
             )
 
 
-def _refuse_copies(table: Table, files: list[Path]) -> None:
-    seen: dict[str, Path] = {}
-    for file in files:
-        first = seen.setdefault(file.name.lower() if table.has_parts else table.name, file)
-        if first != file:
-            raise InputError(
-                f"{first} and {file} would both be read as the same data. Point the input at a "
-                "folder that holds one of them."
-            )
+def _refuse_copies(files: list[Path]) -> None:
+    if len(files) > 1:
+        raise InputError(
+            f"{files[0]} and {files[1]} would both be read as the same data. Point the input at a "
+            "folder that holds one of them."
+        )
 
 
 def _meta(entry: dict[str, Any]) -> dict[str, Any]:

@@ -71,8 +71,7 @@ def load_source(
             raise InputError(f"Cannot read {place}: {str(error).splitlines()[0]}") from error
         tally.append((table.name, None, True, loaded))
         tally += [(table.name, item, False, count) for item, count in skipped.items()]
-    if source == "csv":
-        check_export(warehouse)
+    check_export(warehouse, source)
     return pa.Table.from_pylist([dict(zip(TALLY.names, row, strict=True)) for row in tally], TALLY)
 
 

@@ -1,7 +1,8 @@
 """Read PhysioNet 2019's small files, one per patient, many at a time."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import pyarrow as pa
@@ -20,9 +21,25 @@ def read(table: Table, files: list[Path]) -> Iterator[pa.RecordBatch]:
             header, rows = _header_and_rows(file)
             by_header[header][file] = rows
         for header, rows_by_file in by_header.items():
+            first = next(iter(rows_by_file))
+            if "|" not in header:
+                raise InputError(
+                    f"{first} must start with its column names, separated by |, as released. "
+                    f"Its first line is: {header[:60]}"
+                )
             names = ["patient", *(name.strip(' "').lower() for name in header.split("|"))]
-            table.require_columns(names, next(iter(rows_by_file)))
-            yield from _parse(table, names, rows_by_file).to_batches()
+            table.require_columns(names, first)
+            rows_read = _parse(table, names, rows_by_file)
+            _require_filled(rows_read, rows_by_file)
+            yield from rows_read.to_batches()
+
+
+def _require_filled(rows: pa.Table, files: Iterable[Path]) -> None:
+    """A row without its label would pass for a negative."""
+    for column in ("ICULOS", "SepsisLabel"):
+        for patient in rows["patient"].filter(rows[column.lower()].is_null())[:1].to_pylist():
+            file = next(file for file in files if file.stem == patient)
+            raise InputError(f"{file} has a row with no {column}. Download it again, or remove it.")
 
 
 def _header_and_rows(file: Path) -> tuple[str, str]:
@@ -31,6 +48,8 @@ def _header_and_rows(file: Path) -> tuple[str, str]:
         text = file.read_text(encoding="utf-8-sig")
     except (OSError, UnicodeError) as error:
         raise InputError(f"Cannot read {file} as UTF-8 text: {error}.") from error
+    if " " in text:  # Arrow reads a padded NaN as a number
+        text = re.sub(r" *([|\n]) *", r"\1", text)
     lines = [line for line in text.splitlines() if line.strip("| \t")]
     if len(lines) < 2:
         raise InputError(f"{file} has no rows. Download it again, or remove it.")

@@ -28,12 +28,12 @@ KINDS: dict[str, Kind] = {
     "timestamp": "timestamp",
     "varchar": "text",
 }
-NUMBER = r"^[<>=≤≥ ]*([+-]?(?:\d{1,3}(?:[.,]\d{3})*|\d*)[.,]?\d+(?:[eE][+-]?\d+)?) ?%?$"
+NUMBER = r"^[<>=≤≥ ]*([+-]?(?:\d{1,3}(?:[., ]\d{3})*|\d*)[.,]?\d+(?:[eE][+-]?\d+)?) ?%?$"
 DERIVATIONS = {
     "number_in": lambda text: (
         f"nullif(regexp_extract(replace({text}, '\N{MINUS SIGN}', '-'), '{NUMBER}', 1), '')"
     ),
-    "lacks_time_of_day": lambda text: f"not contains({text}, ':')",
+    "lacks_time_of_day": lambda text: f"regexp_matches({text}, '^[^:]*[0-9][^:]*$')",
 }
 
 

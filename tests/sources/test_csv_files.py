@@ -88,6 +88,7 @@ def on_windows(text):
 SAVED = {
     "clean": str,
     "semicolons and decimal commas": lambda text: text.replace("|", ";").replace(".", ","),
+    "no-break spaces and padding": lambda text: text.replace("p|", "p\xa0|").replace("P|", "P\0|"),
     "tabs": lambda text: text.replace("|", "\t"),
     "bom and crlf": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
     "stray spaces": lambda text: text.replace("|", " | "),
@@ -152,6 +153,18 @@ def test_an_ambiguous_number_names_the_setting_that_reads_it(load):
     assert load(reading={"decimal_mark": "."}, drugs=change)["drugs"][0][1] == 1250
 
 
+def test_thousands_may_be_spaced_and_a_minus_typeset(load):
+    loaded = load(events=("120.5", "1\u202f250.5"), mapping=("0.011312", "\u22121 000"))
+    assert loaded["events"][0][3] == 1250.5
+    assert loaded["mapping"][0] == ("creatinine", -1000)
+
+
+def test_a_table_in_two_forms_is_refused_since_one_may_be_stale(load):
+    load()
+    with pytest.raises(InputError, match=r"stays\.csv and .*stays\.tsv would both be read"):
+        load(suffix=".tsv")
+
+
 def test_a_time_zone_takes_out_the_hour_that_daylight_saving_skips(load):
     [(_, admitted_at, discharged_at, *_)] = load(reading={"time_zone": "Europe/Paris"})["stays"]
     assert (admitted_at, discharged_at) == (datetime(2024, 3, 30, 21), datetime(2024, 3, 31, 4))
@@ -196,6 +209,11 @@ REFUSED = {
     "No row of the events file has an item that the mapping names": {"events": ("007|", "007|x")},
     r"1.2E\+15, which a spreadsheet has rounded": {"stays": ("P1", "1.2E+15")},
     "the sex '2'": {"stays": ("|F|", "|2|")},
+    "the age '60-69'": {"stays": ("61.5", "60-69")},
+    "the day of discharge but not the time, as for stay 007": {"stays": (" 06:00", "")},
+    "cannot read 'ten' in column factor as a number": {
+        "mapping": ("troponin_i||", "troponin_i||ten")
+    },
     "the day of admission but not the time": {"stays": (" 22:00", "")},
 }
 

@@ -87,6 +87,13 @@ def test_two_releases_in_one_folder_are_refused(mimic):
         locate("mimic_iv", mimic)
 
 
+def test_a_release_may_be_linked_in_and_hold_both_forms_of_a_table(mimic, tmp_path):
+    (mimic / "patients.csv.gz").touch()
+    (tmp_path / "links").mkdir()
+    (tmp_path / "links" / "hosp").symlink_to(mimic)
+    assert load("mimic_iv", tmp_path / "links", "select count(*) from raw.patients")[0] == [(1,)]
+
+
 def hirid(folder, observation_parts, drug_parts):
     (folder / "general_table.csv").touch()
     for table, parts in (("observation_tables", observation_parts), ("pharma_records", drug_parts)):
@@ -115,13 +122,14 @@ def test_a_missing_part_is_refused_by_name(tmp_path, observation_parts, drug_par
         locate("hirid", hirid(tmp_path, observation_parts, drug_parts))
 
 
-def write_psv(file, columns=PSV_COLUMNS, heart_rate="80", encoding="utf-8", line_end="\n"):
+def write_psv(file, columns=PSV_COLUMNS, encoding="utf-8", line_end="\n", bar="|", **first_row):
     with file.open("w", newline="", encoding=encoding) as text:
         writer = csv.DictWriter(
-            text, columns, "NaN", extrasaction="ignore", delimiter="|", lineterminator=line_end
+            text, columns, "NaN", extrasaction="ignore", delimiter=bar, lineterminator=line_end
         )
         writer.writeheader()
-        writer.writerows([{"hr": heart_rate, "iculos": 1}, {"iculos": 2}])
+        writer.writerow({"hr": 80, "iculos": 1, "sepsislabel": 0} | first_row)
+        writer.writerow({"iculos": 2, "sepsislabel": 0})
 
 
 def test_psv_files_read_alike_however_they_were_saved(tmp_path):
@@ -129,8 +137,9 @@ def test_psv_files_read_alike_however_they_were_saved(tmp_path):
     write_psv(tmp_path / "p2.psv", line_end="\r\n\r\n", encoding="utf-8-sig")
     write_psv(tmp_path / "P3.PSV", columns=PSV_COLUMNS[::-1])
     write_psv(tmp_path / 'é "4|.psv')
+    (tmp_path / "p5.psv").write_text((tmp_path / "p1.psv").read_text().replace("|", " | "))
     rows, _ = load("physionet2019", tmp_path, "select patient, iculos, hr from raw.psv")
-    patients = ("p1", "p2", "P3", 'é "4|')
+    patients = ("p1", "p2", "P3", 'é "4|', "p5")
     assert set(rows) == {(p, *hour) for p in patients for hour in ((1, 80), (2, None))}
 
 
@@ -138,7 +147,9 @@ def test_psv_files_read_alike_however_they_were_saved(tmp_path):
     ("damage", "message"),
     [
         ({"columns": [c for c in PSV_COLUMNS if c != "iculos"]}, "p2.psv lacks the column iculos"),
-        ({"heart_rate": "8o"}, "p2.psv: .*'8o'"),
+        ({"hr": "8o"}, "p2.psv: .*'8o'"),
+        ({"sepsislabel": ""}, "p2.psv has a row with no SepsisLabel"),
+        ({"bar": ";"}, r"p2.psv must start with its column names, separated by \|"),
         ({"encoding": "utf-16"}, "p2.psv as UTF-8"),
     ],
 )

@@ -1,5 +1,6 @@
 """Somebody else's CDM 5.3, with its own concepts, units and ids."""
 
+import re
 from datetime import datetime
 
 import pytest
@@ -142,13 +143,30 @@ def test_the_input_may_be_the_database_itself_and_must_hold_a_cdm(tmp_path):
         loaded(database)
 
 
-def test_a_table_may_come_in_numbered_files(cdm, tmp_path):
-    whole = write_cdm(tmp_path) / "MEASUREMENT.csv"
+def in_parts(folder, *names):
+    whole = write_cdm(folder) / "MEASUREMENT.csv"
     header, *rows = whole.read_text().splitlines()
     whole.unlink()
-    for part in (0, 1):
-        (tmp_path / f"measurement_00{part}.csv").write_text("\n".join([header, *rows[part::2]]))
-    assert loaded(tmp_path) == loaded(cdm)
+    for part, name in enumerate(names):
+        (folder / f"measurement_{name}").write_text("\n".join([header, *rows[part :: len(names)]]))
+    return folder
+
+
+@pytest.mark.parametrize("names", [("001.csv", "002.tsv"), ("201912.csv", "202001.csv")])
+def test_a_table_may_come_in_numbered_files_of_any_form(cdm, tmp_path, names):
+    assert loaded(in_parts(tmp_path, *names)) == loaded(cdm)
+
+
+def test_a_missing_part_is_refused_by_name(tmp_path):
+    with pytest.raises(InputError, match="measurement lacks measurement_002 in"):
+        locate("omop", in_parts(tmp_path, "001.csv", "003.csv"))
+
+
+def test_a_cdm_that_dates_every_measurement_at_midnight_is_refused(tmp_path):
+    file = write_cdm(tmp_path) / "MEASUREMENT.csv"
+    file.write_text(re.sub(r"\d\d:00", "00:00", file.read_text()))
+    with pytest.raises(InputError, match="No measurement has a time of day"):
+        loaded(tmp_path)
 
 
 def test_a_cdm_without_measurements_is_refused_by_name(real_data):

@@ -9,19 +9,21 @@ unit_tests:
       - input: source('csv', 'drugs')
         format: csv
         rows: |
-          item,ended_at,rate,unit
-          with an end,2020-01-01 03:00,0.1,mcg/kg/min
-          a rate alone,,2,mg/h
-          an amount,,2,g
-          no dose,,,
+          item,ended_at,is_end_a_day,rate,unit
+          with an end,2020-01-01 03:00,false,0.1,mcg/kg/min
+          with a last day,2020-01-01 00:00,true,0.1,mcg/kg/min
+          a rate alone,,,2,mg/h
+          an amount,,,2,g
+          no dose,,,,
     expect:
       format: csv
       rows: |
-        item,timing
-        with an end,interval
-        a rate alone,snapshot
-        an amount,
-        no dose,
+        item,timing,reject_reason
+        with an end,interval,
+        with a last day,interval,no time of day
+        a rate alone,snapshot,
+        an amount,,
+        no dose,,
 
   - name: only_a_culture_is_kept_without_its_time_of_day
     model: source_events

@@ -41,7 +41,7 @@ given as (
         rate as number,
         unit,
         route,
-        case when is_a_day then 'no time of day' end as reject_reason
+        case when is_a_day or is_end_a_day then 'no time of day' end as reject_reason
     from {{ raw('drugs') }}
 )
 

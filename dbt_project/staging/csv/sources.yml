@@ -27,6 +27,10 @@ sources:
             data_type: boolean
             description: Whether `admitted_at` lacks the time of day.
             config: {meta: {rule: lacks_time_of_day, of: admitted_at}}
+          - name: is_discharge_a_day
+            data_type: boolean
+            description: Whether `discharged_at` lacks the time of day.
+            config: {meta: {rule: lacks_time_of_day, of: discharged_at}}
           - name: is_death_a_day
             data_type: boolean
             description: Whether `died_at` lacks the time of day.
@@ -69,6 +73,10 @@ sources:
             data_type: boolean
             description: Whether `started_at` lacks the time of day.
             config: {meta: {rule: lacks_time_of_day, of: started_at}}
+          - name: is_end_a_day
+            data_type: boolean
+            description: Whether `ended_at` lacks the time of day.
+            config: {meta: {rule: lacks_time_of_day, of: ended_at}}
       - name: mapping
         description: What the hospital's items mean, as it wrote it. `item_mapping` is made from it.
         columns:

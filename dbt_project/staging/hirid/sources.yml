@@ -8,7 +8,7 @@ sources:
         config:
           meta:
             file: 'general_table(?:/part-\d+)?'
-            has_parts: true
+            first_part: 0
         columns:
           - {name: patientid, data_type: bigint, description: The ICU admission.}
           - {name: admissiontime, data_type: timestamp, description: Shifted time of admission.}
@@ -20,7 +20,7 @@ sources:
         config:
           meta:
             file: 'observation_tables/(?:parquet/|csv/)?part-\d+'
-            has_parts: true
+            first_part: 0
             item_column: variableid
         columns:
           - {name: patientid, data_type: bigint, description: The ICU admission.}
@@ -34,7 +34,7 @@ sources:
         config:
           meta:
             file: 'pharma_records/(?:parquet/|csv/)?part-\d+'
-            has_parts: true
+            first_part: 0
             same_parts_as: observation_tables
             item_column: pharmaid
         columns:

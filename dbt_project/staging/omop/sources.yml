@@ -75,7 +75,7 @@ sources:
         config:
           meta:
             item_column: measurement_concept_id
-            has_parts: true
+            first_part: 1
             file: 'measurement(/part|/data|/)?([-_]?\d[^/]*)?'
         columns:
           - {name: person_id, data_type: bigint, description: The person.}
@@ -99,7 +99,7 @@ sources:
           meta:
             item_column: observation_concept_id
             is_optional: true
-            has_parts: true
+            first_part: 1
             file: 'observation(/part|/data|/)?([-_]?\d[^/]*)?'
         columns:
           - {name: person_id, data_type: bigint, description: The person.}
@@ -122,7 +122,7 @@ sources:
         config:
           meta:
             is_optional: true
-            has_parts: true
+            first_part: 1
             file: 'drug_exposure(/part|/data|/)?([-_]?\d[^/]*)?'
         columns:
           - {name: person_id, data_type: bigint, description: The person.}
@@ -147,7 +147,7 @@ sources:
           meta:
             item_column: procedure_concept_id
             is_optional: true
-            has_parts: true
+            first_part: 1
             file: 'procedure_occurrence(/part|/data|/)?([-_]?\d[^/]*)?'
         columns:
           - {name: person_id, data_type: bigint, description: The person.}
@@ -164,7 +164,7 @@ sources:
           meta:
             item_column: device_concept_id
             is_optional: true
-            has_parts: true
+            first_part: 1
             file: 'device_exposure(/part|/data|/)?([-_]?\d[^/]*)?'
         columns:
           - {name: person_id, data_type: bigint, description: The person.}
@@ -181,7 +181,7 @@ sources:
           meta:
             item_column: specimen_concept_id
             is_optional: true
-            has_parts: true
+            first_part: 1
             file: 'specimen(/part|/data|/)?([-_]?\d[^/]*)?'
         columns:
           - {name: person_id, data_type: bigint, description: The person.}
@@ -196,7 +196,7 @@ sources:
           meta:
             item_column: condition_concept_id
             is_optional: true
-            has_parts: true
+            first_part: 1
             file: 'condition_occurrence(/part|/data|/)?([-_]?\d[^/]*)?'
         columns:
           - {name: person_id, data_type: bigint, description: The person.}

@@ -6,7 +6,7 @@ sources:
       - name: psv
         description: One row per patient and hour, from all the files.
         config:
-          meta: {format: psv, file: "[^/]+", has_parts: true}
+          meta: {format: psv, file: "[^/]+"}
         columns:
           - {name: patient, data_type: varchar, description: The file's name without its suffix.}
           - {name: hr, data_type: double, description: "Heart rate (/min)."}
