@@ -1,14 +1,22 @@
 """A stay in plain sentences. Hours count from ICU admission."""
 
-from flows.explain.record import ORGANS, Row, StayRecord
+from flows.explain.record import ORGANS, SOFA_INPUTS, Row, StayRecord
+
+DEFINITIONS = {
+    "sepsis3": "Sepsis-3",
+    "antibiotics_only": "antibiotics only",
+    "sofa_rise": "SOFA only",
+    "mimic_code": "as in mimic-code",
+    "supplied": "supplied label",
+}
 
 
 def account_of(record: StayRecord) -> dict[str, list[str]]:
     """Sentences by topic, leaving out what the site's data or tasks do not cover."""
-    definition = record.site.settings["sepsis_definition"]
+    definition = DEFINITIONS[str(record.site.settings["sepsis_definition"])]
     topics = {
         f"Stay {record.stay['source_stay_id']}": _admission(record),
-        "SOFA": _sofa(record.sofa),
+        "SOFA": _sofa(record),
         f"Sepsis ({definition})": _sepsis(record) if record.has_sepsis_task else [],
         "PEEP": _peep(record) if record.peep_levels or "weaning" in record.site.tasks else [],
     }
@@ -18,7 +26,24 @@ def account_of(record: StayRecord) -> dict[str, list[str]]:
 def outcome_of(episode: Row) -> str:
     if episode["is_success"] is None:
         return "outcome unknown, since the stay ended first"
-    return "success" if episode["is_success"] else f"failure, {episode['failure']}"
+    if episode["is_success"]:
+        return "success"
+    return f"failure, {episode['failure']} at {_hour(episode['failed_hour'])}"
+
+
+def inputs_of(hour: Row, organ: str) -> str:
+    """The values behind an organ's score in one hour."""
+    inputs = [
+        f"{title} {hour[name]:.4g} {unit}".strip()
+        for name, (scored, title, unit) in SOFA_INPUTS.items()
+        if scored == organ and hour[name] is not None
+    ]
+    if organ == "respiration" and (ventilated := hour["pao2_fio2_ventilated"]) is not None:
+        inputs.append(f"{ventilated:.4g} " * (ventilated != hour["pao2_fio2"]) + "ventilated")
+    if organ == "cardiovascular":
+        running = [name.removeprefix("is_on_") for name in hour if "is_on_" in name and hour[name]]
+        inputs += [f"{d} at an unknown dose" for d in running if hour[f"{d}_ug_kg_min"] is None]
+    return ", ".join(inputs) or "not measured"
 
 
 def antibiotics_at(record: StayRecord, suspicion: Row) -> str:
@@ -41,26 +66,29 @@ def _admission(record: StayRecord) -> list[str]:
     return [sentence for sentence in sentences if sentence]
 
 
-def _sofa(hours: list[Row]) -> list[str]:
-    if not hours:
+def _sofa(record: StayRecord) -> list[str]:
+    if not record.sofa:
         return []
-    worst = max(hours, key=lambda hour: hour["sofa"])
-    return [
-        f"In the first hour: {_score(hours[0])}.",
-        f"Highest, from {_hour(worst['ends_hour'])}: {_score(worst)}.",
+    worst = max(record.sofa, key=lambda hour: hour["sofa"])
+    sentences = [
+        f"In the first hour: {_score(record.sofa[0])}.",
+        f"Highest: {_score(worst)}, from {_hour(worst['ends_hour'])}.",
     ]
+    if record.ventilation and record.site.settings["intubated_gcs"] == "normal":
+        sentences.append("While the patient is intubated, the GCS counts as 15.")
+    return sentences
 
 
 def _sepsis(record: StayRecord) -> list[str]:
     verdict = _onset(record, record.onset) if record.onset else _why_not_septic(record)
     suspicion = [_suspicion(record, record.suspicion)] if record.suspicion else []
-    return [*suspicion, *verdict, _windows(record)]
+    return [verdict[0], *suspicion, *verdict[1:], _windows(record)]
 
 
 def _suspicion(record: StayRecord, suspicion: Row) -> str:
     antibiotic = f"{antibiotics_at(record, suspicion)} from {_hour(suspicion['antibiotic_hour'])}"
     evidence = (
-        f"a {_culture(record)} at {_hour(suspicion['culture_hour'])} and {antibiotic}"
+        f"a {record.culture_name} at {_hour(suspicion['culture_hour'])} and {antibiotic}"
         if suspicion["culture_at"]
         else f"a sustained course that began with {antibiotic}"
     )
@@ -68,16 +96,22 @@ def _suspicion(record: StayRecord, suspicion: Row) -> str:
 
 
 def _onset(record: StayRecord, onset: Row) -> list[str]:
-    scored = [hour for hour in record.sofa if hour["ends_at"] == onset["onset_at"]]
-    if onset["sofa"] is None:
-        reason = "the source's own label starts there"
-    elif onset["sofa"] - onset["baseline"] < 2:
-        reason = f"suspected before admission, and SOFA was {_score(scored[0])} on arrival"
-    else:
-        window = f", the first such hour {_window(record)}" if record.suspicion else ""
-        reason = f"SOFA {_score(scored[0])} is 2 or more above {onset['baseline']}{window}"
+    verdict = f"Septic from {_hour(onset['onset_hour'])} ({onset['onset_at']:%Y-%m-%d %H:%M})"
     prevalent = ["That is sepsis on arrival, which cannot be predicted."] * onset["is_prevalent"]
-    return [f"Septic from {_hour(onset['onset_hour'])}: {reason}.", *prevalent]
+    if onset["sofa"] is None:
+        return [f"{verdict}, where the source's own label starts.", *prevalent]
+    (hour,) = (hour for hour in record.sofa if hour["ends_at"] == onset["onset_at"])
+    window = record.sofa_window
+    if onset["sofa"] - onset["baseline"] < 2 or (window and onset["onset_hour"] > window[1]):
+        reason = f"That was before admission, and SOFA was {onset['sofa']} on arrival"
+    else:
+        within = f" within the suspicion's window, {_window(record)}," if window else ""
+        reason = (
+            f"Onset is the first hour{within} with SOFA 2 or more above its baseline of "
+            f"{onset['baseline']}. It was {onset['sofa']}"
+        )
+    organs = [f"{_name(o)} {hour[o]} ({inputs_of(hour, o)})" for o in ORGANS if hour[o]]
+    return [f"{verdict}.", f"{reason}: {', '.join(organs)}.", *prevalent]
 
 
 def _why_not_septic(record: StayRecord) -> list[str]:
@@ -109,19 +143,19 @@ def _why_no_suspicion(record: StayRecord) -> str:
     if record.site.settings["sepsis_definition"] == "antibiotics_only":
         return "no antibiotic course began around this stay and ran for 72 h or to its end"
     if not record.cultures:
-        return f"no {_culture(record)} goes with the antibiotics"
-    return f"no {_culture(record)} of this stay came 72 h before to 24 h after an antibiotic"
+        return f"no {record.culture_name} goes with the antibiotics"
+    return f"no {record.culture_name} of this stay came 72 h before to 24 h after an antibiotic"
 
 
 def _windows(record: StayRecord) -> str:
     eligible = [window for window in record.windows if window["is_eligible"]]
     if not eligible:
-        return "It has no eligible window, so no model learns from it."
+        return "No hour of this stay is eligible for prediction, so no model learns from it."
     positive = [sum(window[f"label_{h}h"] for window in eligible) for h in (3, 6, 12)]
-    labels = "{}, {} and {} are positive at 3, 6 and 12 h".format(*positive)
+    labels = "Onset follows within 3 h in {} of them, within 6 h in {} and within 12 h in {}"
     return (
-        f"Eligible windows, in the {eligible[0]['split']} split: {len(eligible)}, of which "
-        f"{labels if any(positive) else 'none is positive'}."
+        f"Hours eligible for prediction: {len(eligible)}, in the {eligible[0]['split']} split. "
+        f"{labels.format(*positive) if any(positive) else 'All are labelled negative'}."
     )
 
 
@@ -139,34 +173,34 @@ def _peep(record: StayRecord) -> list[str]:
     trials = [
         _hour(level["started_hour"]) for level in record.peep_levels if level["is_breathing_trial"]
     ]
-    apart = [f"Breathing trials, counted apart: {', '.join(trials)}."] * bool(trials)
+    apart = [f"Breathing trials, which are no reductions: {', '.join(trials)}."] * bool(trials)
     return [f"Ventilated {periods}.", *reductions, *apart]
 
 
 def _reduction(episode: Row) -> str:
     left_out = (
-        f" Left out of the features: {episode['completeness']:.0%} of its inputs are covered."
+        f" Left out of the models: only {episode['completeness']:.0%} of its inputs are charted."
         if episode.get("is_complete_enough") is False
         else ""
     )
     return (
-        f"{_hour(episode['reduced_hour']).capitalize()}: {episode['peep_before']:g} to "
-        f"{episode['peep_after']:g} cmH2O, {outcome_of(episode)}.{left_out}"
+        f"Reduced from {episode['peep_before']:g} to {episode['peep_after']:g} cmH2O at "
+        f"{_hour(episode['reduced_hour'])}: {outcome_of(episode)}.{left_out}"
     )
 
 
 def _score(hour: Row) -> str:
-    organs = ", ".join(f"{organ} {hour[organ]}" for organ in ORGANS if hour[organ])
-    return f"{hour['sofa']} ({organs.replace('cns', 'CNS')})" if organs else "0"
+    organs = ", ".join(f"{_name(organ)} {hour[organ]}" for organ in ORGANS if hour[organ])
+    return f"{hour['sofa']} ({organs})" if organs else "0"
+
+
+def _name(organ: str) -> str:
+    return organ.replace("cns", "CNS")
 
 
 def _window(record: StayRecord) -> str:
     first, last = record.sofa_window or (0, 0)
     return f"between hours {first:.1f} and {last:.1f}"
-
-
-def _culture(record: StayRecord) -> str:
-    return "blood culture" if record.site.settings["cultures"] == "blood" else "culture"
 
 
 def _hour(hour: float) -> str:

@@ -2,9 +2,11 @@
 
 from itertools import pairwise
 
+from markupsafe import Markup
+
 from flows.explain import timeline
-from flows.explain.account import account_of, antibiotics_at, outcome_of
-from flows.explain.record import ORGANS, Row, StayRecord
+from flows.explain.account import account_of, antibiotics_at, inputs_of, outcome_of
+from flows.explain.record import ORGANS, StayRecord
 from icufed.pages import Badge, Block, Cell, Facts, Folded, Notice, Number, Page, Section, Table
 from icufed.pages.tables import Tone
 
@@ -24,7 +26,7 @@ def page_of(record: StayRecord) -> Page:
     account = {"Patient": admission, **dict(topics)}
     sections: dict[str, list[Block | None]] = {
         "Summary": [
-            Facts({topic: " ".join(sentences) for topic, sentences in account.items()}),
+            Facts({topic: Markup("<br>").join(lines) for topic, lines in account.items()}),
             timeline.overview(record),
         ],
         "SOFA": [timeline.sofa_inputs(record), _sofa_changes(record)],
@@ -34,8 +36,8 @@ def page_of(record: StayRecord) -> Page:
     }
     return Page(
         title,
-        f"From {record.site.source}, where our id for it is {record.stay['stay_id']}. Hours count "
-        "from ICU admission. A source may shift its dates, or have none and count from 2000.",
+        f"Why this {record.site.source} stay got its labels. Hours count from ICU admission. "
+        "Public databases shift their dates, or have none and count from the year 2000.",
         [Section(name, [b for b in blocks if b]) for name, blocks in sections.items()],
         [
             Notice("Synthetic data.", "This patient is simulated.")
@@ -52,26 +54,13 @@ def _sofa_changes(record: StayRecord) -> Folded | None:
         now for before, now in pairwise(record.sofa) if any(before[o] != now[o] for o in ORGANS)
     ]
     rows = [
-        [_hour(hour["ends_hour"]), hour["sofa"], *(_graded(hour, organ) for organ in ORGANS)]
+        [_hour(hour["ends_hour"]), hour["sofa"]]
+        + [f"{hour[organ]}: {inputs_of(hour, organ)}" for organ in ORGANS]
         for hour in (record.sofa[0], *changes)
     ]
     columns = ["Hour", "SOFA", *(organ.capitalize().replace("Cns", "CNS") for organ in ORGANS)]
     table = Table("Each organ's score, and the inputs behind it", columns, rows)
     return Folded("Every hour in which a score changed", [table])
-
-
-def _graded(hour: Row, organ: str) -> str:
-    inputs = [
-        f"{title.split(',')[0]} {hour[name]:.4g}"
-        for name, (scored, title) in timeline.SOFA_INPUTS.items()
-        if scored == organ and hour[name] is not None
-    ]
-    if organ == "respiration" and hour["pao2_fio2_ventilated"] is not None:
-        inputs.append(f"ventilated {hour['pao2_fio2_ventilated']:.4g}")
-    if organ == "cardiovascular":
-        running = [name.removeprefix("is_on_") for name in hour if "is_on_" in name and hour[name]]
-        inputs += [f"{d} at an unknown dose" for d in running if hour[f"{d}_ug_kg_min"] is None]
-    return f"{hour[organ]} ({', '.join(inputs) or 'no value'})"
 
 
 def _suspicions(record: StayRecord) -> Table | None:
@@ -83,13 +72,19 @@ def _suspicions(record: StayRecord) -> Table | None:
             _hour(suspicion["culture_hour"]),
             _hour(suspicion["antibiotic_hour"]),
             antibiotics_at(record, suspicion),
-            Badge("decides")
+            Badge("used")
             if suspicion["suspected_at"] == record.suspicion["suspected_at"]
             else None,
         ]
         for suspicion in record.suspicions
     ]
-    columns = ["Suspected, hour", "Culture, hour", "Antibiotic, hour", "Antibiotic", "Label"]
+    columns = [
+        "Suspected, hour",
+        "Culture, hour",
+        "Antibiotic, hour",
+        "Antibiotic",
+        "For the label",
+    ]
     return Table("Suspicions of infection", columns, rows)
 
 
@@ -104,7 +99,7 @@ def _reductions(record: StayRecord) -> Table | None:
         ]
         for episode in record.peep_episodes
     ]
-    columns = ["Hour", "From, cmH2O", "To, cmH2O", "Outcome", "Inputs covered"]
+    columns = ["Hour", "From, cmH2O", "To, cmH2O", "Outcome", "Inputs charted"]
     return Table("Reductions of PEEP", columns, rows) if rows else None
 
 

@@ -14,9 +14,24 @@ Row = dict[str, Any]
 """A column `onset_at` comes with `onset_hour`."""
 
 ORGANS = ("respiration", "coagulation", "liver", "cardiovascular", "cns", "renal")
+# The organ that each input of SOFA scores, and the input's title and unit.
+SOFA_INPUTS = {
+    "pao2_fio2": ("respiration", "PaO2/FiO2", "mmHg"),
+    "platelets": ("coagulation", "platelets", "×10³/µL"),  # noqa: RUF001
+    "bilirubin_total": ("liver", "bilirubin", "mg/dL"),
+    "map": ("cardiovascular", "MAP", "mmHg"),
+    "norepinephrine_ug_kg_min": ("cardiovascular", "norepinephrine", "µg/kg/min"),
+    "epinephrine_ug_kg_min": ("cardiovascular", "epinephrine", "µg/kg/min"),
+    "dopamine_ug_kg_min": ("cardiovascular", "dopamine", "µg/kg/min"),
+    "dobutamine_ug_kg_min": ("cardiovascular", "dobutamine", "µg/kg/min"),
+    "gcs": ("cns", "GCS", ""),
+    "creatinine": ("renal", "creatinine", "mg/dL"),
+    "urine_ml_day": ("renal", "urine", "mL/day"),
+}
 
 _OF_STAY = "where stay_id = $stay_id"
 _OF_PERSON = "where person_id = $person_id"
+_IS_SCORED = "occurred_at between $admitted_at - interval 24 hour and $discharged_at"
 # Far enough either side of the stay for any culture or antibiotic that can make a suspicion in it.
 _FROM, _UNTIL = "$admitted_at - interval 14 day", "$discharged_at + interval 4 day"
 
@@ -26,6 +41,8 @@ class StayRecord:
     site: Site
     stay: Row
     values: list[Row]
+    ratios: list[Row]
+    """PaO2/FiO2 of each arterial gas, in the shape of `values`."""
     drugs: list[Row]
     cultures: list[Row]
     sofa: list[Row]
@@ -40,6 +57,10 @@ class StayRecord:
     @property
     def has_sepsis_task(self) -> bool:
         return any(task.startswith("sepsis") for task in self.site.tasks)
+
+    @property
+    def culture_name(self) -> str:
+        return "blood culture" if self.site.settings["cultures"] == "blood" else "culture"
 
     @property
     def antibiotics(self) -> list[Row]:
@@ -57,11 +78,12 @@ class StayRecord:
         """The hours around that suspicion in which a rise of SOFA counts."""
         if not self.suspicion:
             return None
-        hour, settings = self.suspicion["suspected_hour"], self.site.settings
-        return (
-            hour - float(settings["sofa_hours_before_suspicion"]),
-            hour + float(settings["sofa_hours_after_suspicion"]),
+        since = self.suspicion["suspected_at"] - self.stay["admitted_at"]
+        before, after = (
+            timedelta(hours=float(self.site.settings[f"sofa_hours_{side}_suspicion"]))
+            for side in ("before", "after")
         )
+        return _in_hours(since - before), _in_hours(since + after)
 
 
 def read_stay(site: Site, name: str) -> StayRecord:
@@ -83,8 +105,10 @@ def read_stay(site: Site, name: str) -> StayRecord:
             values=rows(f"""
                 select variable, kind, unit, occurred_at, value
                 from clinical.measured_value join dictionary.variables using (variable) {_OF_PERSON}
-                and occurred_at between $admitted_at - interval 24 hour and $discharged_at
-                and value is not null order by occurred_at, value"""),
+                and {_IS_SCORED} and value is not null order by occurred_at, value"""),
+            ratios=rows(f"""
+                select 'pao2_fio2' as variable, occurred_at, pao2_fio2 as value
+                from clinical.oxygenation {_OF_PERSON} and clock = 'event' and {_IS_SCORED}"""),
             drugs=rows(f"""
                 from clinical.drug_span {_OF_PERSON} and started_at <= {_UNTIL}
                 and coalesce(ended_at, $discharged_at) >= {_FROM} order by started_at, variable"""),
@@ -129,9 +153,14 @@ def _find(warehouse: duckdb.DuckDBPyConnection, site: Site, name: str) -> Row:
     raise InputError(f"{site.folder} has no stay '{name}'. The nearest ids are {nearest}.")
 
 
+def _in_hours(elapsed: timedelta) -> float:
+    """A hair late, so that 105.45 and 129.45 both round up."""
+    return elapsed / timedelta(hours=1) + 1e-9
+
+
 def _with_hours(row: Row, admitted_at: datetime) -> Row:
     return row | {
-        name.removesuffix("_at") + "_hour": time and (time - admitted_at) / timedelta(hours=1)
+        name.removesuffix("_at") + "_hour": time and _in_hours(time - admitted_at)
         for name, time in row.items()
         if name.endswith("_at")
     }

@@ -5,10 +5,11 @@ from functools import partial
 from math import nan
 from typing import TYPE_CHECKING
 
-from flows.explain.record import ORGANS, Row, StayRecord
+from flows.explain.record import ORGANS, SOFA_INPUTS, Row, StayRecord
 from icufed.pages import GREY, PALETTE, Chart, chart
 
 if TYPE_CHECKING:
+    from matplotlib.artist import Artist
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
@@ -20,26 +21,11 @@ Points = tuple[list[float], list[float]]
 BLUE, RED, GREEN, PINK, ORANGE, SKY, WINE, BLACK = PALETTE
 ORGAN_COLOURS = dict(zip(ORGANS, (SKY, PINK, ORANGE, RED, GREEN, BLUE), strict=True))
 OUTCOME_MARKS = {
-    True: ("success", GREEN, "v"),
-    False: ("failure", RED, "X"),
-    None: ("unknown", GREY, "o"),
+    True: ("successful reduction", GREEN, "v"),
+    False: ("failed reduction", RED, "X"),
+    None: ("outcome unknown", GREY, "o"),
 }
-MARKS = "The dotted line is the suspicion, the solid one the onset, and grey is before admission."
 MOST_DOTS = 150
-# The organ that each input of SOFA scores, and the input's title.
-SOFA_INPUTS = {
-    "pao2_fio2": ("respiration", "PaO2/FiO2, mmHg"),
-    "platelets": ("coagulation", "Platelets, 1000/µL"),
-    "bilirubin_total": ("liver", "Bilirubin, mg/dL"),
-    "map": ("cardiovascular", "MAP, mmHg"),
-    "norepinephrine_ug_kg_min": ("cardiovascular", "Norepinephrine, µg/kg/min"),
-    "epinephrine_ug_kg_min": ("cardiovascular", "Epinephrine, µg/kg/min"),
-    "dopamine_ug_kg_min": ("cardiovascular", "Dopamine, µg/kg/min"),
-    "dobutamine_ug_kg_min": ("cardiovascular", "Dobutamine, µg/kg/min"),
-    "gcs": ("cns", "GCS"),
-    "creatinine": ("renal", "Creatinine, mg/dL"),
-    "urine_ml_day": ("renal", "Urine, mL/day"),
-}
 
 
 def overview(record: StayRecord) -> Chart | None:
@@ -51,22 +37,25 @@ def overview(record: StayRecord) -> Chart | None:
         panels.append(("SOFA by organ", 2.1, partial(_sofa, record)))
     if record.peep_levels:
         panels.append(("Set PEEP, cmH2O", 1.5, partial(_peep, record)))
-    window = " SOFA must rise within the shaded hours." * bool(record.sofa_window)
-    return _stacked(record, "What the labels rest on", panels, window)
+    note = " A tick is a sample, a dose or a start, and a bar an order or a span." * bool(lanes)
+    note += " For sepsis, SOFA must be raised within the yellow hours." * bool(record.sofa_window)
+    return _stacked(record, "What the labels rest on", panels, note)
 
 
 def sofa_inputs(record: StayRecord) -> Chart | None:
     points = _points(record)
     panels: list[Panel] = [
         (
-            title,
+            f"{title[0].upper()}{title[1:]}, {unit}".strip(", "),
             1.0,
             partial(_input, record, name, points.get(name, ([], [])), ORGAN_COLOURS[organ]),
         )
-        for name, (organ, title) in SOFA_INPUTS.items()
+        for name, (organ, title, unit) in SOFA_INPUTS.items()
         if any(hour[name] is not None for hour in record.sofa)
     ]
-    note = " A line is the value that is scored, the worst of 24 h. Dots are measurements."
+    note = " Dots are measurements. A line is the value that is scored: the worst of the last 24 h"
+    is_carried = record.site.settings["sofa_carry_forward"]
+    note += " or, with none, the last one measured." if is_carried else "."
     return _stacked(record, "The inputs behind each organ's score", panels, note)
 
 
@@ -92,17 +81,17 @@ def _stacked(record: StayRecord, caption: str, panels: list[Panel], note: str = 
         for axes, (title, _, draw_panel) in zip(grid[:, 0], panels, strict=True):
             draw_panel(axes)
             axes.set_title(title)
-            _mark(record, axes)
             handles, labels = axes.get_legend_handles_labels()
+            marks = _mark(record, axes)
             if labels:
                 axes.legend(
                     handles, labels, loc="lower right", bbox_to_anchor=(1, 1), ncols=len(labels),
                     fontsize=8, borderpad=0, borderaxespad=0.3, columnspacing=1, handlelength=1,
                 ).set_in_layout(False)  # fmt: skip
         axes.set_xlabel("Hours since ICU admission")
+        figure.legend(marks.values(), marks.keys(), loc="outside upper right", ncols=3, fontsize=8)
 
-    marks = MARKS if record.suspicion or record.onset else ""
-    return chart(caption, draw, height_inches=sum(heights) + 0.5, note=marks + note)
+    return chart(caption, draw, height_inches=sum(heights) + 0.75, note=note.strip())
 
 
 def _span(record: StayRecord) -> tuple[float, float]:
@@ -111,20 +100,26 @@ def _span(record: StayRecord) -> tuple[float, float]:
     return min([0, *starts, *suspected]) - 1, record.stay["discharged_hour"] + 1
 
 
-def _mark(record: StayRecord, axes: "Axes") -> None:
+def _mark(record: StayRecord, axes: "Axes") -> dict[str, "Artist"]:
     first, last = _span(record)
-    axes.axvspan(first, 0, color=GREY, alpha=0.12, linewidth=0)
+    marks: dict[str, Artist] = {
+        "before admission": axes.axvspan(first, 0, color=GREY, alpha=0.12, linewidth=0)
+    }
     if record.suspicion:
-        axes.axvline(record.suspicion["suspected_hour"], color=BLACK, linestyle=":", linewidth=1)
+        hour = record.suspicion["suspected_hour"]
+        marks["infection suspected"] = axes.axvline(hour, color=BLACK, linestyle=":", linewidth=1)
     if record.onset:
-        axes.axvline(record.onset["onset_hour"], color=WINE, linewidth=1.2)
+        marks["sepsis onset"] = axes.axvline(record.onset["onset_hour"], color=WINE, linewidth=1.2)
     axes.set_xlim(first, last)
+    return marks
 
 
 def _lanes(record: StayRecord) -> dict[tuple[str, str], list[tuple[float, float]]]:
     """Spans in hours, by name and colour. A single dose or a culture has no length."""
     first, last = _span(record)
-    spans = [("culture", BLACK, c["taken_hour"], c["taken_by_hour"]) for c in record.cultures]
+    spans = [
+        (record.culture_name, BLACK, c["taken_hour"], c["taken_by_hour"]) for c in record.cultures
+    ]
     for kind, colour in (("antibiotic", GREEN), ("pressor", RED)):
         spans += [
             (drug["variable"].replace("_", " "), colour, drug["started_hour"], _end(record, drug))
@@ -187,7 +182,7 @@ def _peep(record: StayRecord, axes: "Axes") -> None:
         if falls := [fall for fall in record.peep_episodes if fall["is_success"] is outcome]:
             at, after = ([fall[key] for fall in falls] for key in ("reduced_hour", "peep_after"))
             axes.plot(at, after, marker, color=colour, markersize=7, label=label)
-    axes.set_ylim(0, max(charted) + 2)
+    axes.set_ylim(-0.5, max(charted) + 2)
     axes.locator_params("y", integer=True, nbins=4)
 
 
@@ -209,7 +204,7 @@ def _input(record: StayRecord, name: str, measured: Points, colour: str, axes: "
 
 def _points(record: StayRecord) -> dict[str, Points]:
     points: dict[str, Points] = {}
-    for row in record.values:
+    for row in (*record.values, *record.ratios):
         hours, values = points.setdefault(row["variable"], ([], []))
         hours.append(row["occurred_hour"])
         values.append(row["value"])

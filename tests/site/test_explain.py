@@ -1,4 +1,4 @@
-"""Five made-up patients, admitted at midnight, so that an hour of the stay is one of the clock."""
+"""Six made-up patients, admitted at midnight, so that an hour of the stay is one of the clock."""
 
 import stat
 from dataclasses import replace
@@ -31,6 +31,11 @@ EVENTS = {
     ],
     "uncultured": [(5, "ceftriaxone", "")],
     "arrived": [(-5, "blood_culture", ""), (-4, "meropenem", ""), (-3, "platelets", 40)],
+    "arrived long after": [
+        (-30, "blood_culture", ""),
+        (-29, "meropenem", ""),
+        (-3, "platelets", 40),
+    ],
     "empty": [],
 }
 
@@ -70,14 +75,21 @@ def account(site, stay):
     [
         ("../septic", "Female, aged 61."),
         ("../septic", "suspected at hour 20.0: a blood culture at hour 20.0 and vancomycin from"),
-        ("../septic", "Septic from hour 25.0: SOFA 2 (coagulation 2) is 2 or more above 0"),
-        ("../septic", ": 19, of which 3, 6 and 12 are positive at 3, 6 and 12 h."),
-        ("../septic", "Hour 5.0: 10 to 8 cmH2O, failure, PEEP rose again. Left out of the feat"),
-        ("../septic", "Hour 20.0: 12 to 5 cmH2O, success."),
+        ("../septic", "Septic from hour 25.0 (2024-01-02 01:00)."),
+        ("../septic", "above its baseline of 0. It was 2: coagulation 2 (platelets 60 "),
+        ("../septic", "While the patient is intubated, the GCS counts as 15."),
+        ("../septic", "Hours eligible for prediction: 19,"),
+        ("../septic", "within 3 h in 3 of them, within 6 h in 6 and within 12 h in 12."),
+        ("../septic", "8 cmH2O at hour 5.0: failure, PEEP rose again at hour 10.0. Left out of"),
+        ("../septic", "Reduced from 12 to 5 cmH2O at hour 20.0: success."),
+        ("arrived long after", "That was before admission, and SOFA was 3 on arrival"),
         ("mild", "SOFA was at most 1 above its baseline between hours -2.0 and 22.0"),
         ("mild", "suspected again later, but only the first counts"),
         ("uncultured", "since no blood culture goes with the antibiotics"),
-        ("arrived", "sepsis on arrival, which cannot be predicted. It has no eligible window"),
+        (
+            "arrived",
+            "sepsis on arrival, which cannot be predicted. No hour of this stay is eligible",
+        ),
         ("empty", "since no systemic antibiotic is recorded"),
         ("empty", "No invasive ventilation is recorded"),
     ],
@@ -94,8 +106,8 @@ def test_the_page_opens_offline_in_the_site_and_only_for_its_owner(site, open_of
     page = open_offline(file)
     assert f"Admitted to {UNIT} at" in page.inner_text("main")
     drawn = page.locator("svg").first.text_content()
-    assert all(label in drawn for label in ("vancomycin", "SOFA by organ", "failure", "success"))
-    assert "2 (Platelets 60)" in page.content()
+    assert all(label in drawn for label in ("vancomycin", "sepsis onset", "failed reduction"))
+    assert "2: platelets 60 " in page.content()
 
 
 def test_a_stay_with_no_data_is_found_by_our_id_and_written_where_asked(site, tmp_path):
@@ -119,7 +131,7 @@ def test_a_task_that_the_site_lacks_is_left_out(site):
 @pytest.mark.slow
 def test_a_site_built_for_weaning_alone_is_explained(files, tmp_path):
     text = explain_stay(build_site("csv", files, tmp_path / "site", ["weaning"]), "../septic")
-    assert "12 to 5 cmH2O, success" in text
+    assert "12 to 5 cmH2O at hour 20.0: success" in text
     assert "Sepsis" not in text
 
 

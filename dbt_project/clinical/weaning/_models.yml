@@ -26,3 +26,4 @@ models:
       - {name: peep_after, description: 'The level after, cmH2O.'}
       - {name: is_success, description: 'The outcome; null if censored under `weaning_outcome=fixed_48h`.'}
       - {name: failure, description: Why it failed.}
+      - {name: failed_at, description: 'When PEEP rose, or the patient was reintubated or died.'}

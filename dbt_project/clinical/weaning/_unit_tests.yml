@@ -106,13 +106,13 @@ unit_tests:
     expect:
       format: csv
       rows: |
-        stay_id,reduced_at,is_success,failure
-        1,2020-01-01 06:00,false,PEEP rose again
-        1,2020-01-04 06:00,true,
-        2,2020-01-01 06:00,false,died within 48 h
-        3,2020-01-01 06:00,true,
-        3,2020-01-01 09:00,false,reintubated
-        4,2020-01-01 06:00,false,died after ventilation
+        stay_id,reduced_at,is_success,failure,failed_at
+        1,2020-01-01 06:00,false,PEEP rose again,2020-01-04 00:00
+        1,2020-01-04 06:00,true,,
+        2,2020-01-01 06:00,false,died within 48 h,2020-01-03 00:00
+        3,2020-01-01 06:00,true,,
+        3,2020-01-01 09:00,false,reintubated,2020-01-03 20:00
+        4,2020-01-01 06:00,false,died after ventilation,2020-01-06 00:00
 
   - name: a_fixed_horizon_ignores_later_events_and_censors_early_discharges
     model: peep_episode

@@ -76,6 +76,11 @@ select
         when failure is not null then false
         when discharged_at >= rises_count_until_at then true
     end as is_success,
-    failure
+    failure,
+    case
+        when failure = 'PEEP rose again' then next_rise_at
+        when failure = 'reintubated' then reintubated_at
+        when failure is not null then died_at
+    end as failed_at
 from judged
 order by stay_id, reduced_at
