@@ -14,6 +14,24 @@ from icufed.site import SYNTHETIC_MARKER, Site
 from synthetic.generate import write_source
 
 NAMES = ['Ward "A", é', "=1+1", "-2.5"]
+MIMIC_KEPT = {
+    "Listed in the source": 140,
+    "With a window": 137,
+    "Septic": 53,
+    "With a window before onset": 8,
+    "Reductions of PEEP": 82,
+    "Complete enough": 79,
+}
+# As the demo's publishers count them.
+MIMIC_ROWS = {
+    "chartevents": 668_862,
+    "inputevents": 20_404,
+    "labevents": 107_727,
+    "microbiologyevents": 2899,
+    "outputevents": 9362,
+    "prescriptions": 18_087,
+    "procedureevents": 1468,
+}
 
 
 @pytest.fixture
@@ -84,17 +102,30 @@ def assert_survives_the_round_trip(site, folder, format):
         assert_frame_equal(before, after, check_exact=True)
 
 
-@pytest.mark.parametrize("format", ["csv", pytest.param("parquet", marks=pytest.mark.slow)])
-def test_the_mimic_demo_read_back_gives_the_same_features_and_labels(mimic, tmp_path, format):
+def test_the_mimic_demo_keeps_the_documented_stays_and_counts_every_row(mimic):
+    with connect(mimic.warehouse) as warehouse:
+        steps = dict(warehouse.sql("select step, remaining from quality.attrition").fetchall())
+        counts = "select source_table, mapped + unmapped + rejected from quality.row_counts"
+        counted = dict(warehouse.sql(counts).fetchall())
+    assert {step: steps[step] for step in MIMIC_KEPT} == MIMIC_KEPT
+    assert {table: counted[table] for table in MIMIC_ROWS} == MIMIC_ROWS
+
+
+def test_the_mimic_demo_read_back_gives_the_same_features_and_labels(mimic, tmp_path):
     assert len(mimic.tasks) == 3
-    assert_survives_the_round_trip(mimic, tmp_path, format)
+    assert_survives_the_round_trip(mimic, tmp_path, "csv")
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("source", ["eicu", "hirid", "aumc", "csv"])
-def test_every_other_layout_read_back_gives_the_same(source, tmp_path):
+@pytest.mark.parametrize("source", ["eicu", "hirid", "aumc", "csv", "omop"])
+def test_every_other_layout_builds_with_its_flaws_and_reads_back_the_same(source, tmp_path):
     write_source(source, 60, 1, tmp_path / "files")
     site = build_site(source, tmp_path / "files", tmp_path / "first")
+    with connect(site.warehouse) as warehouse:
+        left_out = "select sum(unmapped) > 0, sum(rejected) > 0 from quality.row_counts"
+        assert warehouse.sql(left_out).fetchall() == [(True, True)]
+    for task, label in (("sepsis_sofa", "label_6h"), ("weaning", "label")):
+        assert set(pl.read_parquet(site.features(task))[label].drop_nulls()) == {0, 1}
     assert_survives_the_round_trip(site, tmp_path, "parquet")
 
 

@@ -5,10 +5,13 @@ rules, which must give ricu's answer. The rules then change to ours one at a tim
 at our answer. Run with `-s` to see how many hours each change moves.
 """
 
+import shutil
+from dataclasses import replace
 from itertools import pairwise
 
 import pytest
 
+from dbt_project.runner import run_dbt
 from flows.build import build_site
 from icufed.database import connect
 from icufed.errors import InputError
@@ -16,7 +19,15 @@ from icufed.errors import InputError
 pytestmark = pytest.mark.slow
 
 DEMO = "eicu-crd-demo-2.0.1"
-KEPT = {"Listed in the source": 2520, "Of positive length": 2508, "With a window": 2303}
+KEPT = {
+    "Listed in the source": 2520,
+    "Of positive length": 2508,
+    "With a window": 2303,
+    "Septic": 541,
+    "With a window before onset": 101,
+    "Reductions of PEEP": 217,
+    "Complete enough": 202,
+}
 LEAST_AGREEMENT = {
     "respiration": 0.72,
     "coagulation": 0.97,
@@ -77,9 +88,9 @@ select stay_id, finding, value, date_diff('minute', admitted_at, occurred_at) as
 from clinical.sofa_finding join clinical.icu_stay using (person_id)
 where clock = 'event' and score > 0
 union all
-select stay_id, 'pressor', rate, unnest(range(first_minute, end_minute)),
+select stay_id, 'pressor', rate, unnest(generate_series(first_minute, end_minute)),
     pressor_grade(variable, rate), is_own
-from infused;
+from infused where end_minute > first_minute;
 
 create temp table ricu_ventilated as
 select distinct patientunitstayid as stay_id,
@@ -264,8 +275,12 @@ def column(warehouse, query):
 
 
 @pytest.fixture(scope="module")
-def warehouse(real_data, tmp_path_factory):
-    site = build_site("eicu", real_data / DEMO, tmp_path_factory.mktemp("eicu") / "site")
+def site(real_data, tmp_path_factory):
+    return build_site("eicu", real_data / DEMO, tmp_path_factory.mktemp("eicu") / "site")
+
+
+@pytest.fixture(scope="module")
+def warehouse(site, real_data):
     with connect(site.warehouse) as warehouse:
         warehouse.execute(TABLES.format(keys=real_data / "answer-keys" / "ricu"))
         yield warehouse
@@ -274,6 +289,11 @@ def warehouse(real_data, tmp_path_factory):
 def test_the_demo_keeps_the_documented_stays_and_episodes(warehouse):
     steps = dict(warehouse.sql("select step, remaining from quality.attrition").fetchall())
     assert {step: steps[step] for step in KEPT} == KEPT
+
+
+def test_total_sofa_agrees_with_ricus_as_documented(warehouse):
+    [(share,)] = warehouse.sql("select avg((sofa = sofa_1)::int) from hours").fetchall()
+    assert share == pytest.approx(0.488, abs=0.001)
 
 
 def test_no_two_hospital_stays_of_a_person_overlap_and_each_stay_keeps_its_age(warehouse):
@@ -312,8 +332,8 @@ def test_every_difference_from_ricu_comes_from_a_named_rule(warehouse, organ):
     assert ((ours == uncarried) | is_carried).all()
 
 
-def test_the_culture_rule_stops_and_names_the_antibiotics_only_rule(real_data, tmp_path):
+def test_the_culture_rule_stops_and_names_the_antibiotics_only_rule(site, tmp_path):
+    settings = site.settings | {"sepsis_definition": "sepsis3"}
+    copy = replace(site, folder=shutil.copytree(site.folder, tmp_path / "site"), settings=settings)
     with pytest.raises(InputError, match="sepsis_definition=antibiotics_only"):
-        build_site(
-            "eicu", real_data / DEMO, tmp_path / "site", settings={"sepsis_definition": "sepsis3"}
-        )
+        run_dbt(copy, ["run", "--select", "sepsis_onset"])
