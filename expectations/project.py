@@ -48,7 +48,8 @@ class Project:
             if node["resource_type"] in ("model", "seed", "snapshot", "source")
         ]
         added = warehouse.sql(
-            "select lower(function_name) from duckdb_functions() where not internal"
+            "select lower(function_name) from duckdb_functions()"
+            " where not internal and database_name = current_database()"
         )
         return cls(
             {(model.schema, model.table): model for model in models},

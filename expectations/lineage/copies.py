@@ -61,7 +61,7 @@ class _Search:
         if key not in self.searched:
             self.searched[key] = True
             try:
-                require_plain(model)
+                require_plain(model, self.project)
                 self.searched[key] = self._query(query_of(model), model.name, "", {})
             except UnverifiableError as error:
                 self.faults.add(Fault("unverified", model.name, "", str(error)))
@@ -118,7 +118,11 @@ def _is_union_all(query: exp.Query) -> bool:
 
 def _across_rows(query: exp.Query) -> Iterator[exp.Expr]:
     crossing = exp.Window, exp.AggFunc, exp.Distinct, exp.Limit, exp.Offset, exp.Group
-    return (node for node in _own(query) if isinstance(node, crossing))
+    return (
+        node
+        for node in _own(query)
+        if isinstance(node, crossing) and not node.find_ancestor(exp.Window)
+    )
 
 
 def _is_hindsight(name: str) -> bool:

@@ -36,8 +36,6 @@ def _inherited(node: exp.Expr, scope: Scope) -> Value:
             return Value()
         case exp.Star() | exp.Columns() | exp.PositionalColumn() | exp.Column():
             raise UnverifiableError(f"uses {excerpt(node)} inside an expression")
-        case exp.Anonymous() if node.name.lower() in scope.added_functions:
-            raise UnverifiableError(f"calls {node.name}, whose SQL is not in the project")
         case exp.Query():
             relation = scope.trace(node, scope)
             value = merged(relation.columns.values()) | relation.rows

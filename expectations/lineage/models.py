@@ -1,5 +1,6 @@
 """Follow values from model to model, from the declared roots on."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -37,9 +38,9 @@ class Lineage:
         return self.traced[key]
 
     def _trace(self, model: Model) -> Relation:
-        require_plain(model)
+        require_plain(model, self.project)
         read, amend = partial(self._read, model), partial(self.amended, model.name)
-        tracer = Tracer(model.name, self.project.functions, read, amend, {})
+        tracer = Tracer(model.name, read, amend, {})
         return tracer.trace_step(query_of(model))
 
     def _read(self, reader: Model, table: exp.Table) -> Relation:
@@ -52,10 +53,13 @@ class Lineage:
         return replace(relation, order=relation.order | _pairs(chains, relation.columns))
 
 
-def require_plain(model: Model) -> None:
+def require_plain(model: Model, project: Project) -> None:
     """Refuse a model whose table may hold something other than its query's result."""
     if model.materialization not in _REBUILT_WHOLE:
         raise UnverifiableError(f"is materialized as {model.materialization}")
+    for name in sorted(project.functions):
+        if re.search(rf'\b{re.escape(name)}"?\s*\(', model.sql or "", re.IGNORECASE):
+            raise UnverifiableError(f"calls {name}, whose SQL is not in the project")
 
 
 def downstream_root(model: Model) -> Relation | None:

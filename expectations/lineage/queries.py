@@ -20,7 +20,6 @@ _CLAUSES_AFTER = ("windows", "distinct", "order", "limit", "offset")
 @dataclass(frozen=True)
 class Tracer:
     model: str
-    added_functions: frozenset[str]
     read: Callable[[exp.Table], Relation]
     """Gives another model."""
     amend: Callable[[str, Relation], Relation]
@@ -52,7 +51,7 @@ class Tracer:
     def _select(self, select: exp.Select, parent: Scope | None) -> Relation:
         require_only(select, *_CLAUSES, *_CLAUSES_AFTER)
         order = parent.order.copy() if parent else Order()
-        scope = Scope(self.model, self.step, self.added_functions, self.trace, parent, order)
+        scope = Scope(self.model, self.step, self.trace, parent, order)
         scope.windows = {one.name.lower(): one for one in select.args.get("windows") or []}
         if first := select.args.get("from_"):
             scope.rows = scope.add_table(*self._table(first.this, scope))

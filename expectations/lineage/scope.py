@@ -35,7 +35,6 @@ class Term(NamedTuple):
 class Scope:
     model: str
     step: str
-    added_functions: frozenset[str]
     trace: Callable[[exp.Expr, "Scope"], Relation]
     """Analyses a subquery."""
     parent: "Scope | None" = None
