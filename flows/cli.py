@@ -2,11 +2,12 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 from typer import Argument, Option
 
+from flows.deployment import commands as deployment
 from icufed import __version__
 from icufed.errors import IcufedError, InputError
 
@@ -178,14 +179,20 @@ def export(
 
 
 @app.command(epilog="Example: icufed run studies/physionet2019.yml --out out/physionet2019")
-def run(study: StudyFile, out: OutFolder) -> None:
+def run(
+    study: StudyFile,
+    out: OutFolder,
+    deploy: Annotated[
+        Literal["local"] | None, Option(help="Use a real hub and node processes, on loopback.")
+    ] = None,
+) -> None:
     """Run a study: build, check, train, evaluate and report."""
     from flows.run import run_study
     from flows.study import load_study
     from flows.terminal import progress
 
     with progress() as show:
-        outcome = run_study(load_study(study), out, show)
+        outcome = run_study(load_study(study), out, show, is_deployed=deploy == "local")
     print(outcome)
 
 
@@ -238,3 +245,6 @@ def predict(
     alerts = "" if scored.alerts is None else f", of which {scored.alerts:,} alert"
     synthetic = " The model or the site is synthetic." if scored.is_synthetic else ""
     print(f"Scored {scored.rows:,} rows{alerts}. Wrote {out}.{synthetic}")
+
+
+app.add_typer(deployment.app)

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from dbt_project.loading.layout import locate
+from flows.deployment.records import require_deployable
 from flows.outcome import Outcome
 from flows.prefect_server import private_server
 from flows.steps import Progress
@@ -11,9 +12,13 @@ from icufed.errors import InputError
 from modeling.devices import resolve_device
 
 
-def run_study(study: Study, out: Path, progress: Progress = lambda _: None) -> Outcome:
+def run_study(
+    study: Study, out: Path, progress: Progress = lambda _: None, *, is_deployed: bool = False
+) -> Outcome:
     """Build, check, train, evaluate and report. `progress` may be called from several threads."""
     fail_early(study)
+    if is_deployed:
+        require_deployable(study)
     if study.fallback_rule:
         progress(f"Not every site has cultures, so all use the {study.fallback_rule} sepsis rule")
     progress("Starting Prefect")
@@ -21,7 +26,7 @@ def run_study(study: Study, out: Path, progress: Progress = lambda _: None) -> O
         from flows.study_flow import StepError, study_flow
 
         try:
-            outcome = study_flow(study, out, progress)
+            outcome = study_flow(study, out, progress, is_deployed=is_deployed)
         except StepError as failure:
             raise failure.__cause__ or failure from None
     assert outcome

@@ -8,12 +8,15 @@ from expectations.gate import recorded_results
 from expectations.results import Result
 from icufed.database import connect
 from icufed.site import Site
+from modeling.arms import TrainingPlan
 from modeling.report.facts import AttritionStep, CheckOutcome, SiteFacts, SourceRows, SplitSize
+from modeling.selection import label_column
 
 _SPLITS = ["train", "validation", "test"]
 
 
-def site_facts(site: Site, task: str, label: str) -> SiteFacts:
+def site_facts(site: Site, plan: TrainingPlan) -> SiteFacts:
+    task, label = plan.task, label_column(plan.horizon_hours if plan.is_sepsis else None)
     with connect(site.warehouse) as warehouse:
         attrition = warehouse.sql(
             "select cohort, step, remaining from quality.attrition order by step_number"

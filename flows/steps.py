@@ -14,12 +14,13 @@ from flows.build import build_site
 from flows.outcome import RESULT_FILES, Outcome, write_results
 from flows.results_folder import ResultsFolder
 from flows.site_facts import check_outcomes, site_facts
-from flows.study import Study
+from flows.study import Study, StudyPlan
 from icufed.site import Site
 from modeling.evaluation.across_sites import evaluate as evaluate_sites
 from modeling.evaluation.at_site import SiteEvaluator
 from modeling.evaluation.results import Evaluation
-from modeling.report.facts import StudyFacts
+from modeling.evaluation.thresholds import SharedThresholds
+from modeling.report.facts import SiteFacts, StudyFacts
 from modeling.report.subject import Subject
 from modeling.saved import LIBRARIES, record_threshold
 from modeling.summary import TrainingSummary
@@ -29,14 +30,14 @@ Progress = Callable[[str], None]
 Sites = Mapping[str, Site]
 
 _SITES = "sites"
-_MODELS = "models"
+MODELS = "models"
 
 
-def result_paths(study: Study) -> list[str]:
-    return [*(f"{_MODELS}/{arm}" for arm in study.arms), *RESULT_FILES]
+def result_paths(study: StudyPlan) -> list[str]:
+    return [*(f"{MODELS}/{arm}" for arm in study.arms), *RESULT_FILES]
 
 
-def prediction_paths(study: Study) -> list[str]:
+def prediction_paths(study: StudyPlan) -> list[str]:
     return [f"{_SITES}/{site}/predictions.parquet" for site in study.sites]
 
 
@@ -52,7 +53,7 @@ def build(study: Study, name: str, out: Path, progress: Progress) -> Site:
     )
 
 
-def identity(study: Study, sites: Sites) -> dict[str, object]:
+def identity(study: StudyPlan, sites: Sites) -> dict[str, object]:
     """All that a run's results depend on."""
     return {
         "study": study.model_dump(mode="json"),
@@ -71,7 +72,7 @@ def check(study: Study, sites: Sites) -> list[Result]:
 def train(
     study: Study, sites: Sites, results: ResultsFolder, progress: Progress
 ) -> TrainingSummary:
-    training = train_study(sites, study, results.draft / _MODELS, progress)
+    training = train_study(sites, study, results.draft / MODELS, progress)
     # The earlier results stood until now, when their predictions have been replaced.
     results.retire_earlier_run(keeping=prediction_paths(study))
     return training
@@ -89,31 +90,39 @@ def evaluate(study: Study, sites: Sites, results: ResultsFolder) -> Evaluation:
         for name, site in sites.items()
     }
     evaluation = evaluate_sites(evaluators, plan)
-    for arm, by_fold in evaluation.thresholds.items():
-        if 0 in by_fold:  # the fold whose model is saved
-            threshold = by_fold[0].by_alert_rate[plan.alert_rate]
-            record_threshold(results.draft / _MODELS, arm, threshold, plan.alert_rate)
+    record_thresholds(results.draft / MODELS, evaluation.thresholds, plan.alert_rate)
     return evaluation
 
 
+def record_thresholds(models: Path, thresholds: SharedThresholds, alert_rate: float) -> None:
+    for arm, by_fold in thresholds.items():
+        if 0 in by_fold:  # the fold whose model is saved
+            record_threshold(models, arm, by_fold[0].by_alert_rate[alert_rate], alert_rate)
+
+
+def describe(study: Study, sites: Sites) -> dict[str, SiteFacts]:
+    return {name: site_facts(site, study) for name, site in sites.items()}
+
+
 def report(
-    study: Study,
+    study: StudyPlan,
     sites: Sites,
+    described: Mapping[str, SiteFacts],
     across_sites: Sequence[Result],
     training: TrainingSummary,
     evaluation: Evaluation,
     results: ResultsFolder,
 ) -> Outcome:
-    label = f"label_{study.horizon_hours}h" if study.is_sepsis else "label"
     versions = {name: number for site in sites.values() for name, number in site.versions.items()}
     versions |= {name: version(name) for name in (*LIBRARIES, "numpy", "prefect")}
     facts = StudyFacts(
         study,
         training,
-        {name: site_facts(site, study.task, label) for name, site in sites.items()},
+        described,
         versions,
         check_outcomes(across_sites, study.task),
         sections_across_sites(sites, study.task, []),
+        [name for name in study.sites if name not in sites],
     )
     outcome = write_results(Subject(evaluation, facts), study.title, results.draft, results.folder)
     results.publish(

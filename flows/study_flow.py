@@ -26,7 +26,12 @@ class StepError(Exception):
 
 
 def run_steps(
-    study: Study, out: Path, progress: steps.Progress, *, skip_if_current: bool = False
+    study: Study,
+    out: Path,
+    progress: steps.Progress,
+    *,
+    skip_if_current: bool = False,
+    is_deployed: bool = False,
 ) -> Outcome | None:
     """None if the run was skipped, as `out` holds the results of the same study and data."""
     paths = steps.result_paths(study), steps.prediction_paths(study)
@@ -42,12 +47,18 @@ def run_steps(
         if skip_if_current and results.holds_run(steps.identity(study, sites)):
             return None
         checks = as_task("check", lambda: steps.check(study, sites))()
+        if is_deployed:
+            from flows.deployment.local import run_locally
+
+            return as_task("federate", lambda: run_locally(study, sites, results, progress))()
         training = as_task("train", lambda: steps.train(study, sites, results, progress))()
         progress("Evaluating")
         evaluation = as_task("evaluate", lambda: steps.evaluate(study, sites, results))()
         progress("Writing the report")
-        report = partial(steps.report, study, sites, checks, training, evaluation, results)
-        return as_task("report", report)()
+        found = checks, training, evaluation, results
+        return as_task(
+            "report", lambda: steps.report(study, sites, steps.describe(study, sites), *found)
+        )()
 
 
 study_flow = flow(run_steps, name="icufed-study", validate_parameters=False, persist_result=False)

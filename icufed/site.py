@@ -13,6 +13,8 @@ MANIFEST = "site.json"
 WAREHOUSE = "warehouse.duckdb"
 # A source folder that holds this file was simulated, and every output made from it says so.
 SYNTHETIC_MARKER = "SYNTHETIC.txt"
+# A site's name in a study also names its folder and its key files.
+NAME_PATTERN = r"\w[\w .+-]{0,79}(?<![ .])"
 
 # These say how a site's files were saved, so sites that differ in them can still be compared.
 READING_SETTINGS = frozenset({"date_order", "decimal_mark", "encoding", "time_zone"})

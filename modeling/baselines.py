@@ -24,7 +24,7 @@ def baseline(model: str, windows: Mapping[str, pl.DataFrame], selection: Selecti
         return _rule(model, windows)
     if model == "random":
         return lambda rows: uniform(rows.select(WINDOW_KEYS), selection.seed, "random control")
-    return _rate_by_hour(windows, selection)
+    return rate_by_hour(np.sum([hour_counts(rows, selection) for rows in windows.values()], 0))
 
 
 def _rule(name: str, windows: Mapping[str, pl.DataFrame]) -> Baseline:
@@ -38,19 +38,20 @@ def _rule(name: str, windows: Mapping[str, pl.DataFrame]) -> Baseline:
     return lambda rows: rows[column].fill_null(0).cast(pl.Float64).to_numpy()
 
 
-def _rate_by_hour(windows: Mapping[str, pl.DataFrame], selection: Selection) -> Baseline:
+def hour_counts(rows: pl.DataFrame, selection: Selection) -> NDArray[np.float64]:
+    """Positive training windows, then all of them, by band of hours. They add up across sites."""
+    train = rows.filter((selection.splits(rows) == Split.train) & rows["is_eligible"].to_numpy())
+    hours = train[ICULOS].to_numpy().clip(HOUR_EDGES[0], HOUR_EDGES[-1])
+    groups = hours[train[selection.label].to_numpy() == 1], hours
+    return np.array([np.histogram(group, HOUR_EDGES)[0] for group in groups], np.float64)
+
+
+def rate_by_hour(counts: NDArray[np.float64]) -> Baseline:
     """The training rate of positives at that time of the stay, from counts summed over sites.
 
     Risk is high early and late in a stay, so the raw hours would understate what they tell.
     """
-    positives, totals = np.zeros((2, len(HOUR_EDGES) - 1))
-    for rows in windows.values():
-        train = rows.filter(
-            (selection.splits(rows) == Split.train) & rows["is_eligible"].to_numpy()
-        )
-        hours = train[ICULOS].to_numpy().clip(HOUR_EDGES[0], HOUR_EDGES[-1])
-        positives += np.histogram(hours[train[selection.label].to_numpy() == 1], HOUR_EDGES)[0]
-        totals += np.histogram(hours, HOUR_EDGES)[0]
+    positives, totals = counts
     overall = positives.sum() / max(totals.sum(), 1)
     rates = (positives + PRIOR_WINDOWS * overall) / (totals + PRIOR_WINDOWS)
     centres = (HOUR_EDGES[:-1] + HOUR_EDGES[1:]) / 2

@@ -74,13 +74,13 @@ class Trainer:
             (everyone,) = clients
             data = self.reader.dataset(everyone, job.selection)
             job.require_both_classes(data.census)
-            trained.shared = self._alone(trained, None, data)
+            trained.shared = self.alone(trained, None, data)
             return trained
         censuses = []
         for client in clients:
             data = self.reader.dataset(client, job.selection)
             censuses.append(data.census)
-            trained.own[client.name] = self._alone(trained, client.name, data)
+            trained.own[client.name] = self.alone(trained, client.name, data)
         if len(clients) > MAX_CROSS_SCORED_CLIENTS:
             trained.notes.append(
                 f"With over {MAX_CROSS_SCORED_CLIENTS} clients, none is scored at another."
@@ -96,7 +96,8 @@ class Trainer:
         trained.shared, trained.own = fit.predictor, dict(fit.personalised)
         return trained
 
-    def _alone(self, trained: Trained, client: str | None, data: Dataset) -> Predictor:
+    def alone(self, trained: Trained, client: str | None, data: Dataset) -> Predictor:
+        """A model of these rows only. Its fit and notes are added to `trained`."""
         seed, census = trained.job.selection.seed, data.census
         if not census.can_train:
             constant = int(census.positives > 0)

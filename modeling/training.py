@@ -1,7 +1,7 @@
 """Train every arm of a study, score each site, and save the models."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from pathlib import Path
 
 from icufed.errors import InputError
@@ -66,9 +66,13 @@ def _train(arms: Sequence[ArmTraining], device: str, progress: Callable[[str], N
             arm.train(selection, reader, device)
 
 
-def _require_fit_to_train(sites: Mapping[str, Site], task: str) -> None:
+def require_free_names(sites: Container[str]) -> None:
     if SHARED in sites:
         raise InputError(f"'{SHARED}' names the model that sites share. Rename that site.")
+
+
+def _require_fit_to_train(sites: Mapping[str, Site], task: str) -> None:
+    require_free_names(sites)
     (first, expected), *others = [
         (name, input_names(site.features(task))) for name, site in sites.items()
     ]

@@ -38,7 +38,7 @@ class SiteEvaluator:
 
     def validation_scores(self) -> ValidationScores:
         found = {}
-        for arm in self._arms:
+        for arm in self.arms:
             rows = self._windows(self._rows(arm, "validation"))
             has_gain = self.plan.challenge_utility
             for fold in np.unique(rows.fold):
@@ -53,7 +53,7 @@ class SiteEvaluator:
         found = {}
         cohorts: dict[bytes, int] = {}
         bootstrap = lru_cache(maxsize=1)(self._bootstrap)
-        for arm in self._arms:
+        for arm in self.arms:
             attributes = self._attributes(arm)
             rows = self._rows(arm, "test", *attributes)
             if rows.is_empty():
@@ -103,7 +103,7 @@ class SiteEvaluator:
         return merged_histogram(scores, outcomes, rows.person, self.min_patients, by_class=by_class)
 
     @cached_property
-    def _arms(self) -> list[str]:
+    def arms(self) -> list[str]:
         arms = self.predictions.select(pl.col("arm").unique(maintain_order=True))
         return arms.collect(engine="streaming")["arm"].to_list()
 

@@ -1,8 +1,8 @@
 """The Flower apps that run any method, on any grid."""
 
+from collections import defaultdict
 from collections.abc import Callable
 
-import numpy as np
 from flwr.app import Context, Message, MessageType, RecordDict
 from flwr.clientapp import ClientApp
 from flwr.serverapp import Grid, ServerApp
@@ -11,14 +11,12 @@ from icufed.errors import IcufedError, InputError
 from modeling.clients import Client
 from modeling.federation.messages import Clients, Request, arrays_of, content, settings_of
 from modeling.federation.method import Node
-from modeling.federation.refusals import Code, Refusal
 from modeling.federation.updates import require_alike, require_sound, summed
-from modeling.jobs import Job
+from modeling.jobs import CENSUS_STEP, Job
 from modeling.learning import Arrays, Fit
+from modeling.privacy.ledger import Ledger
 from modeling.reading import Reader
 from modeling.rows import Census
-
-CENSUS_STEP = "census"
 
 
 class GridClients:
@@ -79,10 +77,11 @@ def run_job(grid: Grid, job: Job, reach: Callable[[Grid], Clients] = GridClients
     return fits[0]
 
 
-def client_app(reader: Reader) -> ClientApp:
+def client_app(reader: Reader, new_ledger: Callable[[], Ledger] = Ledger) -> ClientApp:
     """Serves the `Client` that the node's own config holds as JSON under `client`, on `device`."""
     app = ClientApp()
     nodes: dict[int, tuple[Job, Node]] = {}
+    ledgers: dict[int, Ledger] = defaultdict(new_ledger)
 
     @app.train()
     def run_step(message: Message, context: Context) -> Message:
@@ -95,17 +94,9 @@ def client_app(reader: Reader) -> ClientApp:
                 raise InputError(f"Client '{client.name}' has other inputs than the study.")
             device = str(context.node_config["device"])
             nodes[context.node_id] = job, Node(data, job.selection.seed, device)
-        reply = _reply(job, nodes[context.node_id][1], request)
+        node, ledger = nodes[context.node_id][1], ledgers[context.node_id]
+        reply = job.run_step(request.step, node, request.arrays, ledger)
         require_sound(reply, request.arrays, client.name)
         return Message(content(reply, client=client.name), reply_to=message)
 
     return app
-
-
-def _reply(job: Job, node: Node, request: Request) -> Arrays:
-    if request.step == CENSUS_STEP:
-        return {"census": np.array(node.data.census)}
-    steps = job.recipe.method().steps()
-    if request.step not in steps:
-        raise Refusal(Code.BAD_REQUEST)
-    return steps[request.step](job.recipe.learner(), node, request.arrays)

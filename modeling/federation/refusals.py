@@ -22,6 +22,7 @@ class Code(IntEnum):
     NOT_FINITE = 111
     MISSHAPEN = 112
     TOO_LARGE = 113
+    OVER_BUDGET = 114
 
 
 _MEANINGS = {
@@ -30,7 +31,7 @@ _MEANINGS = {
     Code.OTHER_VERSION: "it runs another version of icufed. Install the same one everywhere.",
     Code.NOT_CHECKED: "its site lacks this task, or has not passed its checks. Its operator must "
     "run `icufed build` or `icufed check`.",
-    Code.SITE_CHANGED: "its site or its predictions changed during the study. Run the study again.",
+    Code.SITE_CHANGED: "its site was built again during the study. Run the study again.",
     Code.UNUSABLE_DATA: "its data cannot serve an arm of this study. Its operator can read why in "
     "the node's output.",
     Code.TOO_FEW_PATIENTS: "it has fewer training patients than its --min-patients.",
@@ -44,6 +45,8 @@ _MEANINGS = {
     Code.MISSHAPEN: "its update does not have the expected names and shapes.",
     Code.TOO_LARGE: "a sum is too large to be masked, and none is ever clipped. Check the units of "
     "its inputs, or lower learning_rate.",
+    Code.OVER_BUDGET: "the arm is not private, or asks for more than is left of the node's "
+    "--epsilon-limit and --delta-limit.",
 }
 
 

@@ -87,7 +87,7 @@ def _splits(sites: Mapping[str, SiteFacts]) -> Table:
             site.source,
             *size,
             Number(size.positive_windows / size.eligible_windows, spec=".1%")
-            if size.eligible_windows
+            if size.eligible_windows and size.positive_windows is not None
             else None,
         ]
         for name, site in sites.items()

@@ -9,29 +9,32 @@ from icufed.site import Setting
 from modeling.arms import TrainingPlan
 from modeling.summary import TrainingSummary
 
+Count = int | None
+"""None where a site withheld it."""
+
 
 class SplitSize(NamedTuple):
     split: str
-    patients: int
-    stays: int
-    windows: int
-    eligible_windows: int
-    positive_windows: int
+    patients: Count
+    stays: Count
+    windows: Count
+    eligible_windows: Count
+    positive_windows: Count
 
 
 class AttritionStep(NamedTuple):
     cohort: str
     step: str
-    remaining: int
+    remaining: Count
 
 
 class SourceRows(NamedTuple):
     source_table: str
-    file_rows: int
-    values_read: int
-    mapped: int
-    unmapped: int
-    rejected: int
+    file_rows: Count
+    values_read: Count
+    mapped: Count
+    unmapped: Count
+    rejected: Count
 
 
 class CheckOutcome(NamedTuple):
@@ -61,6 +64,8 @@ class StudyFacts:
     checks_across_sites: Sequence[CheckOutcome] = ()
     data_sections: Sequence[Section] = ()
     """The sites' data side by side, as the checks describe it."""
+    absent_sites: Sequence[str] = ()
+    """Those of the study file that stayed away, and that it was run without."""
 
     @property
     def synthetic_sites(self) -> list[str]:

@@ -102,6 +102,13 @@ def _analysis(subject: Subject) -> dict[str, str]:
         "score at or above it alerts. If ties would overrun the rate, it moves up to the next "
         "score.",
     }
+    if evaluation.min_patients:
+        facts["Intervals"] += " Each site added a secret of its own to that seed."
+        facts["Histograms"] = (
+            "The thresholds, the curves, and the AUROC, AUPRC and lead quantiles of all sites "
+            f"together are approximate. They come from bins of at least {evaluation.min_patients} "
+            "patients, and of as many with each label where labels are counted."
+        )
     if len(evaluation.sites) > 1:
         facts["Across sites"] = "Means weigh sites equally. Figures for all sites pool their rows."
     if len(evaluation.sites) > 1 and evaluation.auroc_rounding_bound:

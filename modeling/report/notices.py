@@ -28,6 +28,19 @@ def notices(subject: Subject) -> Iterator[Notice]:
         if len(set(rules.values())) > 1:
             listed = ", ".join(f"{rule} at {name}" for name, rule in rules.items())
             yield Notice("Mixed sepsis definitions.", f"The label differs by site: {listed}.")
+    if subject.study and subject.study.absent_sites:
+        yield Notice(
+            "Missing sites.",
+            f"{', '.join(subject.study.absent_sites)} stayed away, so the study was run again "
+            "without them. What the first attempt spent of a privacy budget is not counted here.",
+        )
+    if floor := subject.evaluation.min_patients:
+        yield Notice(
+            "Federated evaluation.",
+            f"Sites withheld figures that would tell of fewer than {floor} patients, and rounded "
+            "the counts of their cohorts to tens.",
+            "neutral",
+        )
     if scarce := [
         site
         for site in subject.evaluation.sites

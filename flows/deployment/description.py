@@ -1,0 +1,34 @@
+"""What a site tells a hub of itself."""
+
+from dataclasses import replace
+from typing import TypeVar
+
+from expectations.disclosure import rounded_count
+from expectations.summary import Summary
+from flows.deployment.records import Description
+from flows.site_facts import site_facts
+from icufed.site import Site
+from modeling.arms import TrainingPlan
+from modeling.report.facts import AttritionStep, SourceRows, SplitSize
+from modeling.saved import TrainingSite
+
+Row = TypeVar("Row", SplitSize, AttritionStep, SourceRows)
+
+
+def describe(name: str, site: Site, plan: TrainingPlan) -> Description:
+    summary, facts = Summary.read(site), site_facts(site, plan)
+    return Description(
+        name,
+        TrainingSite.model_validate(site, from_attributes=True),
+        summary.model_copy(update={"tasks": {plan.task: summary.tasks[plan.task]}}),
+        replace(
+            facts,
+            splits=[_rounded(row) for row in facts.splits],
+            attrition=[_rounded(row) for row in facts.attrition],
+            source_rows=[_rounded(row) for row in facts.source_rows],
+        ),
+    )
+
+
+def _rounded(row: Row) -> Row:
+    return row._make(rounded_count(cell) if cell and type(cell) is int else cell for cell in row)
