@@ -133,6 +133,8 @@ class Study(StudyPlan):
             )
         if self.evaluation.challenge_utility and set(rules.values()) != {"supplied"}:
             raise InputError("challenge_utility needs PhysioNet 2019's label at every site.")
+        if self.label == "challenge" and set(rules.values()) != {"supplied"}:
+            raise InputError("`label: challenge` needs PhysioNet 2019's label at every site.")
         return self
 
 

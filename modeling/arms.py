@@ -10,6 +10,8 @@ from icufed.errors import InputError
 Task = Literal["sepsis_vitals", "sepsis_sofa", "weaning"]
 Horizon = Literal[3, 6, 12]
 Partition = Literal["site", "care_unit", "admission_type", "hospital", "single"]
+Label = Literal["onset_ahead", "challenge"]
+Target = Literal["label", "graded"]
 Device = Literal["auto", "cpu", "cuda"]
 ParamValue = bool | int | float | str
 
@@ -120,6 +122,10 @@ class TrainingPlan(Settings):
     tuning_trials: int = Field(default=0, ge=0)
     negatives_per_positive: float | None = Field(default=10, gt=0)
     """How many negative windows training keeps for each positive one. None keeps all."""
+    label: Label = "onset_ahead"
+    """`challenge` is the 2019 Challenge's: every hour counts, and is positive from onset on."""
+    target: Target = "label"
+    """What training fits. Validation and evaluation always use the label."""
     arms: dict[str, Arm] = Field(min_length=1)
 
     @property
@@ -147,7 +153,16 @@ class TrainingPlan(Settings):
 
     @model_validator(mode="after")
     def _check_task(self) -> Self:
+        is_plain = (self.label, self.target) == ("onset_ahead", "label")
+        if not is_plain and not self.is_sepsis:
+            raise ValueError("Weaning has no onset: drop `label` and `target`.")
         for name, arm in self.arms.items():
+            if not is_plain and arm.privacy:
+                raise ValueError(
+                    f"Arm '{name}' is private, which needs the default label and target."
+                )
+            if self.label == "challenge" and (arm.horizon_hours or self.horizon_hours) != 6:
+                raise ValueError("The Challenge's label has one horizon: drop `horizon_hours`.")
             if not self.is_sepsis and (arm.model in RULES or arm.horizon_hours):
                 raise ValueError(
                     f"Arm '{name}': weaning has no horizon and no {', '.join(RULES)} score."

@@ -40,6 +40,7 @@ def _rule(name: str, windows: Mapping[str, pl.DataFrame]) -> Baseline:
 
 def hour_counts(rows: pl.DataFrame, selection: Selection) -> NDArray[np.float64]:
     """Positive training windows, then all of them, by band of hours. They add up across sites."""
+    rows = selection.labelled(rows)
     train = rows.filter((selection.splits(rows) == Split.train) & rows["is_eligible"].to_numpy())
     hours = train[ICULOS].to_numpy().clip(HOUR_EDGES[0], HOUR_EDGES[-1])
     groups = hours[train[selection.label].to_numpy() == 1], hours

@@ -72,7 +72,7 @@ def predict(
 
     is_synthetic = manifest.is_synthetic or opened.is_synthetic
     rows = prediction_rows(
-        windows,
+        selection.labelled(windows),
         selection.label,
         selection.horizon_hours,
         arm=pl.lit(manifest.arm),

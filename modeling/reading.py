@@ -82,15 +82,12 @@ def _sample(folder: Path, selection: Selection) -> tuple[Dataset, pl.DataFrame, 
     """A site's training and validation rows, and the windows that each of the two came from."""
     file = Site.open(folder).features(selection.task)
     inputs, windows = input_names(file, with_iculos=selection.leaks.iculos), read_windows(file)
-    is_train, is_validation, weights = selection.sample(windows)
-    order = np.concatenate([np.flatnonzero(is_train), np.flatnonzero(is_validation)])
-    destination = np.empty(windows.height, dtype=np.intp)
-    destination[order] = np.arange(len(order))
+    train, validation = selection.sample(windows)
+    order, labels, weights = map(np.concatenate, zip(train, validation, strict=True))
     x = np.empty((len(order), len(inputs)), dtype=np.float32)
-    for positions, batch in read_inputs(file, inputs, is_train | is_validation):
-        x[destination[positions]] = batch
-    windows = windows[order]
-    labels = windows[selection.label].to_numpy().astype(np.float32)
-    rows = Rows(x, labels, weights[order], windows["person_id"].to_numpy())
-    cut = int(is_train.sum())
+    for positions, batch in read_inputs(file, inputs, np.isin(np.arange(windows.height), order)):
+        is_here = (order >= positions[0]) & (order <= positions[-1])
+        x[is_here] = batch[positions.searchsorted(order[is_here])]
+    windows, cut = windows[order], len(train.windows)
+    rows = Rows(x, labels, weights, windows["person_id"].to_numpy())
     return Dataset(inputs, rows[:cut], rows[cut:]), windows[:cut], windows[cut:]

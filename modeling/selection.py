@@ -2,12 +2,14 @@
 it does not depend on row order, on thread count or on the other rows."""
 
 from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from modeling.arms import Arm, Horizon, Leaks, Settings, Task, TrainingPlan
+from modeling.arms import Arm, Horizon, Label, Leaks, Settings, Target, Task, TrainingPlan
+from modeling.targets import graded_for_challenge, graded_for_onset, with_challenge_label
 
 Mask = NDArray[np.bool_]
 
@@ -44,6 +46,15 @@ def label_column(horizon_hours: int | None) -> str:
     return f"label_{horizon_hours}h" if horizon_hours else "label"
 
 
+class Examples(NamedTuple):
+    """What a model learns from, or is validated on."""
+
+    windows: NDArray[np.intp]
+    """Positions. A window with a graded target can be both a positive and a negative example."""
+    labels: NDArray[np.float32]
+    weights: NDArray[np.float32]
+
+
 class Fold(Settings):
     index: int
     count: int
@@ -58,6 +69,8 @@ class Selection(Settings):
     fold: Fold | None = None
     negatives_per_positive: float | None = None
     leaks: Leaks = Leaks()
+    labelling: Label = "onset_ahead"
+    target: Target = "label"
 
     @classmethod
     def per_fold(cls, plan: TrainingPlan, arm: Arm) -> list["Selection"]:
@@ -69,6 +82,8 @@ class Selection(Settings):
             seed=plan.seed if arm.seed is None else arm.seed,
             negatives_per_positive=plan.negatives_per_positive,
             leaks=arm.leaks,
+            labelling=plan.label,
+            target=plan.target,
         )
         return [whole.model_copy(update={"fold": fold}) for fold in folds] or [whole]
 
@@ -79,6 +94,11 @@ class Selection(Settings):
     @property
     def fold_index(self) -> int | None:
         return self.fold.index if self.fold else None
+
+    def labelled(self, windows: pl.DataFrame) -> pl.DataFrame:
+        """The windows with the label and eligibility that the study uses."""
+        is_challenge = self.labelling == "challenge"
+        return with_challenge_label(windows, self.label) if is_challenge else windows
 
     def splits(self, windows: pl.DataFrame) -> NDArray[np.int64]:
         """Each window's `Split`."""
@@ -96,21 +116,37 @@ class Selection(Settings):
         shares = np.bincount(built, minlength=len(Split)) / max(len(built), 1)
         return np.digitize(uniform(units, self.seed, "split"), shares.cumsum()[:-1])
 
-    def sample(self, windows: pl.DataFrame) -> tuple[Mask, Mask, NDArray[np.float32]]:
-        """The windows to train on, those to validate on, and each window's weight.
+    def sample(self, windows: pl.DataFrame) -> tuple[Examples, Examples]:
+        """The examples to train on, and those to validate on.
 
         Only some negatives are kept. Each counts for those dropped, so scores stay calibrated.
         """
+        windows = self.labelled(windows)
         keys, splits = windows.select(WINDOW_KEYS), self.splits(windows)
         is_eligible = windows["is_eligible"].to_numpy()
         is_positive = windows[self.label].to_numpy() == 1
         is_drawn = uniform(keys, self.seed, "contamination") < self.leaks.contamination
-        is_train = is_eligible & ((splits == Split.train) | ((splits == Split.test) & is_drawn))
-        is_validation = is_eligible & (splits == Split.validation)
-        rate = self._negative_rate(is_positive[is_train])
-        is_kept = is_positive | (uniform(keys, self.seed, "negatives") < rate)
-        weights = np.where(is_positive, 1, 1 / rate).astype(np.float32)
-        return is_train & is_kept, is_validation & is_kept, weights
+        is_train = (splits == Split.train) | ((splits == Split.test) & is_drawn)
+        rate = self._negative_rate(is_positive[is_train & is_eligible])
+        is_kept = uniform(keys, self.seed, "negatives") < rate
+
+        def examples(chosen: Mask, targets: NDArray[np.float64]) -> Examples:
+            weights = np.column_stack([is_kept * (1 - targets) / rate, targets])
+            positions, labels = np.nonzero(weights * chosen[:, None])
+            return Examples(positions, labels.astype("f4"), weights[positions, labels].astype("f4"))
+
+        labels = (is_positive & is_eligible).astype(np.float64)
+        targets = labels if self.target == "label" else self._graded(windows)
+        return (
+            examples(is_train & (is_eligible | (targets > 0)), targets),
+            examples((splits == Split.validation) & is_eligible, labels),
+        )
+
+    def _graded(self, windows: pl.DataFrame) -> NDArray[np.float64]:
+        assert self.horizon_hours
+        if self.labelling == "challenge":
+            return graded_for_challenge(windows)
+        return graded_for_onset(windows, self.horizon_hours)
 
     def _negative_rate(self, is_positive: Mask) -> float:
         if self.negatives_per_positive is None:

@@ -76,7 +76,7 @@ def _frame(
         owners[rows] = index
     kept = np.flatnonzero(splits != Split.train)
     return prediction_rows(
-        windows[kept],
+        selection.labelled(windows[kept]),
         selection.label,
         selection.horizon_hours,
         arm=pl.lit(arm),

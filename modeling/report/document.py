@@ -56,5 +56,7 @@ def _subtitle(subject: Subject) -> str:
         task = (
             f"Sepsis onset within {plan.horizon_hours} h" if plan.is_sepsis else "Weaning success"
         )
+        if plan.label == "challenge":
+            task = "The 2019 Challenge's sepsis label"
         parts = [task, *parts, *([f"{plan.folds} folds"] if plan.folds else [])]
     return " \N{MIDDLE DOT} ".join(parts)

@@ -17,6 +17,14 @@ _SUPPLIED_LABEL = (
     " PhysioNet 2019 supplies its label: onset here is its first positive hour, which the "
     "Challenge placed 6 hours before the clinical onset."
 )
+_CHALLENGE_LABEL = (
+    "The 2019 Challenge's label, which is positive from 6 hours before onset to the end of the "
+    "record. Every window counts, those after onset too."
+)
+_GRADED_TARGET = (
+    " Training fits a target that is graded by the time to onset, and includes the first hours "
+    "after it. Validation and test use the label."
+)
 _PRIVATE_ARMS = {
     "Private arms": "They run a fixed number of rounds, with no search, and keep a fixed share of "
     "the negatives."
@@ -67,6 +75,9 @@ def _design(study: StudyFacts) -> dict[str, str]:
             "after onset are monitored, but not eligible."
         )
         outcome += _SUPPLIED_LABEL * any(s["sepsis_definition"] == "supplied" for s in settings)
+    if plan.label == "challenge":
+        outcome = _CHALLENGE_LABEL
+    outcome += _GRADED_TARGET * (plan.target == "graded")
     history = " The extended set adds summaries of up to 24 hours of history."
     validation = (
         f"{plan.folds}-fold cross-validation by person. Each fold holds out a tenth of its "

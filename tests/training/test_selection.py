@@ -29,20 +29,20 @@ def test_each_person_is_tested_in_one_fold_whoever_else_is_there(persons, count,
 
 @given(SEEDS)
 def test_without_a_leak_only_eligible_rows_of_the_right_split_are_used(seed):
-    is_train, is_validation, _ = selection(seed=seed).sample(ROWS)
-    assert ROWS.filter(is_train).equals(ROWS.filter(split="train", is_eligible=True))
-    assert ROWS.filter(is_validation).equals(ROWS.filter(split="validation", is_eligible=True))
+    train, validation = selection(seed=seed).sample(ROWS)
+    assert ROWS[train.windows].equals(ROWS.filter(split="train", is_eligible=True))
+    assert ROWS[validation.windows].equals(ROWS.filter(split="validation", is_eligible=True))
 
 
 def test_thinning_keeps_every_positive_and_the_total_weight_in_any_row_order(monkeypatch):
     monkeypatch.setattr("modeling.selection.MIN_NEGATIVES", 1)
     thinned = selection(negatives_per_positive=2)
-    is_train, _, weights = thinned.sample(ROWS)
-    whole, kept = ROWS.filter(split="train", is_eligible=True), ROWS.filter(is_train)
+    train, _ = thinned.sample(ROWS)
+    whole, kept = ROWS.filter(split="train", is_eligible=True), ROWS[train.windows]
     assert kept["label_6h"].sum() == whole["label_6h"].sum()
     assert kept["label_6h"].mean() == pytest.approx(1 / 3, abs=0.02)
-    assert weights[is_train].sum() == pytest.approx(whole.height, rel=0.05)
-    assert np.array_equal(thinned.sample(ROWS.reverse())[0][::-1], is_train)
+    assert train.weights.sum() == pytest.approx(whole.height, rel=0.05)
+    assert ROWS.reverse()[thinned.sample(ROWS.reverse())[0].windows].reverse().equals(kept)
 
 
 @pytest.mark.parametrize(("unit", "torn_stays"), [("stay", False), ("window", True)])
@@ -55,7 +55,8 @@ def test_a_leaky_split_tears_its_unit_apart_and_keeps_the_shares(unit, torn_stay
 
 @pytest.mark.parametrize("fraction", [0.05, 0.5])
 def test_contamination_trains_on_that_fraction_of_the_test_windows(fraction):
-    is_train, _, _ = selection(leaks=Leaks(contamination=fraction)).sample(ROWS)
+    train, _ = selection(leaks=Leaks(contamination=fraction)).sample(ROWS)
+    is_train = np.isin(np.arange(ROWS.height), train.windows)
     is_test = ((ROWS["split"] == "test") & ROWS["is_eligible"]).to_numpy()
     assert is_train[is_test].mean() == pytest.approx(fraction, abs=0.025)
     assert "validation" not in ROWS.filter(is_train)["split"]
