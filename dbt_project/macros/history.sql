@@ -9,11 +9,13 @@
     {%- set last_at = last_known('case when ' ~ name ~ ' is not null then ends_at end', last_24h) %}
     {{ last }} as x_{{ name }}_last,
     cast(date_diff('hour', {{ last_at }}, {{ now }}) as float) as x_{{ name }}_age_hours,
-    {%- if name in var('vital_signs') %}
-    cast(avg({{ name }}) {{ last_6h }} as float) as x_{{ name }}_mean_6h,
-    cast(avg({{ name }}) {{ last_24h }} as float) as x_{{ name }}_mean_24h,
     min({{ name }}) {{ last_24h }} as x_{{ name }}_min_24h,
     max({{ name }}) {{ last_24h }} as x_{{ name }}_max_24h,
+    {%- if name in var('vital_signs') %}
+    min({{ name }}) {{ last_6h }} as x_{{ name }}_min_6h,
+    max({{ name }}) {{ last_6h }} as x_{{ name }}_max_6h,
+    cast(avg({{ name }}) {{ last_6h }} as float) as x_{{ name }}_mean_6h,
+    cast(avg({{ name }}) {{ last_24h }} as float) as x_{{ name }}_mean_24h,
     cast({{ last }} - avg({{ name }}) {{ last_24h }} as float) as x_{{ name }}_trend_24h,
     {%- endif %}
     {#- How often these are measured follows how worried the staff are. #}

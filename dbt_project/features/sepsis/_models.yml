@@ -46,6 +46,8 @@ models:
         generated_columns: &history_columns
           'x_(.+)_last': 'The last \1 known within 24 h.'
           'x_(.+)_age_hours': 'Hours since \1 was last known, up to 23.'
+          'x_lab_values_max_24h': The most laboratory and FiO2 values that became known in one of the last 24 hours.
+          'x_(.+)_frequency_24h': 'The count of \1 over 24 h, for each hour with a heart rate.'
           'x_(.+)_(mean|min|max|count)_(\d+)h': 'The \2 of the hourly values of \1 over \3 h.'
           'x_(.+)_trend_24h': 'The last \1 less its mean over 24 h.'
           'x_lab_values_(\d+)h': 'How many hourly laboratory and FiO2 values became known in \1 h.'
@@ -55,6 +57,7 @@ models:
           'x_spo2_to_fio2': 'The last SpO2 in percent, over the last FiO2 as a fraction.'
           'x_(.+)_to_(.+)': 'The last \1 over the last \2.'
           'x_sirs': 'How many of the four SIRS criteria the last values meet. A missing value meets none.'
+          'x_news': '`rule_score.rule_news`.'
     columns:
       - {name: stay_id, description: The ICU stay.}
       - {name: ends_at, description: End of the clock hour. An hour is open at its start and closed at its end.}

@@ -19,12 +19,14 @@ history as (
         stay_id,
         ends_at,
         {{ history_inputs(sepsis_variables(), 'ends_at', 'over last_6h', 'over last_24h') }}
-        {%- for span in ['6h', '12h', '24h'] %}
+        {%- for span in ['3h', '6h', '12h', '24h'] %}
         cast(sum(lab_values) over last_{{ span }} as float) as x_lab_values_{{ span }},
         cast(count(nullif(lab_values, 0)) over last_{{ span }} as float) as x_lab_hours_{{ span }},
         {%- endfor %}
+        cast(max(lab_values) over last_24h as float) as x_lab_values_max_24h
     from hours
     window
+        last_3h as {{ last_hours(3) }},
         last_6h as {{ last_hours(6) }},
         last_12h as {{ last_hours(12) }},
         last_24h as {{ last_hours(24) }}
@@ -46,5 +48,13 @@ select
         + case when x_resp_rate_last > 20 or x_paco2_last < 32 then 1 else 0 end
         + case when x_wbc_last > 12 or x_wbc_last < 4 then 1 else 0 end
         as float
-    ) as x_sirs
+    ) as x_sirs,
+    cast(rules.rule_news as float) as x_news,
+    -- A count is low both where staff measure seldom and where the chart has only begun.
+    {%- for name in ['temperature', 'dbp', 'resp_rate', 'fio2', 'ph', 'glucose', 'potassium', 'wbc'] %}
+    x_{{ name }}_count_24h / nullif(x_heart_rate_count_24h, 0) as x_{{ name }}_frequency_24h,
+    {%- endfor %}
+    x_lab_values_24h / nullif(x_heart_rate_count_24h, 0) as x_lab_values_frequency_24h
 from history
+inner join {{ ref('rule_score') }} as rules
+    on history.stay_id = rules.stay_id and history.ends_at = rules.ends_at
