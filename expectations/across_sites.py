@@ -127,6 +127,8 @@ def _shifts(summaries: Mapping[str, TaskSummary]) -> Iterator[_Shift]:
             # A ratio says nothing of values around zero, such as a base excess.
             if variable.quartiles and variable.quartiles[0] > 0
             if (variable.persons or 0) >= FEWEST_PERSONS
+            # A score has no unit to mistake, and sites score intubated patients differently.
+            if variable.unit not in ("", "[score]")
         }
         for site, summary in summaries.items()
     }

@@ -95,6 +95,8 @@ def judge(finding: Finding) -> Result:
     column = finding.gate.kwargs.get("column")
     if rows.empty and column in rows:
         return Result(check, task, "nothing to check")
+    if column == "violations" and column in rows and rows[column].isna().any():
+        return Result(check, task, "failed", "its query gave null for a count of violations")
     batch = batches().get_batch({"dataframe": rows})
     verdict = batch.validate(expectation, result_format="COMPLETE")
     if verdict.exception_info.get("raised_exception") is not False:
@@ -109,8 +111,11 @@ def judge(finding: Finding) -> Result:
 def batches() -> Any:
     """Start Great Expectations, which takes seconds to import."""
     import great_expectations
+    from great_expectations.data_context.types import base
 
-    context = great_expectations.get_context(mode="ephemeral")
+    stores = base.InMemoryStoreBackendDefaults(init_temp_docs_sites=False)
+    config = base.DataContextConfig(store_backend_defaults=stores, analytics_enabled=False)
+    context = great_expectations.get_context(config, mode="ephemeral")
     context.variables.progress_bars = {"globally": False}
     asset = context.data_sources.add_pandas("duckdb").add_dataframe_asset("query")
     return asset.add_batch_definition_whole_dataframe("rows")

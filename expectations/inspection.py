@@ -42,7 +42,7 @@ def inspect(
         progress("checking the OMOP tables")
         try:
             count_violations(warehouse)
-            summary = summarise_source(warehouse, project)
+            summary = summarise_source(warehouse, project, site.source)
         except duckdb.Error as error:
             cause = gates.without_values(error)
             raise InputError(f"Cannot read {site.warehouse}: {cause} Build it again.") from error

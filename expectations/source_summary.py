@@ -9,9 +9,11 @@ from expectations.project import Project
 from expectations.summary import Count, Summary
 
 ITEMS_LISTED = 100
+# Elsewhere an item is typed text, and one that is a number could be a patient's.
+SOURCES_WITH_CODES = ("mimic_iv", "hirid", "aumc", "omop")
 
 
-def summarise_source(warehouse: DuckDBPyConnection, project: Project) -> Summary:
+def summarise_source(warehouse: DuckDBPyConnection, project: Project, source: str) -> Summary:
     steps = "select cohort, step, remaining from quality.attrition order by step_number"
     tables = "select source_table, mapped, unmapped, rejected from quality.row_counts order by all"
     return Summary(
@@ -22,20 +24,22 @@ def summarise_source(warehouse: DuckDBPyConnection, project: Project) -> Summary
             (name, *map(rounded_count, counts))
             for name, *counts in warehouse.sql(tables).fetchall()
         ],
-        unmapped_items=_unmapped_items(warehouse),
+        unmapped_items=_unmapped_items(warehouse, source),
         rejections=_rejections(warehouse, project),
         tasks={},
     )
 
 
-def _unmapped_items(warehouse: DuckDBPyConnection) -> list[tuple[str, str | None, Count]]:
+def _unmapped_items(
+    warehouse: DuckDBPyConnection, source: str
+) -> list[tuple[str, str | None, Count]]:
     """Free text can hold a name, so it is shown only if the rows of enough persons have it."""
     frequent = warehouse.sql(
         "from quality.unmapped_items order by row_count desc, source_table, item"
     )
     items = frequent.fetchall()
     names = [item for _, item, count in items if item and count >= SMALLEST_GROUP]
-    shown = {name for name in names if name.isdecimal()}
+    shown = {name for name in names if name.isdecimal() and source in SOURCES_WITH_CODES}
     if texts := sorted(set(names) - shown):
         shown |= _widespread(warehouse, texts)
     counts = Counter[tuple[str, str | None]]()

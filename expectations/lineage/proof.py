@@ -84,7 +84,8 @@ def column_faults(task: str, relation: Relation, name: str) -> set[Fault]:
             faults.add(
                 Fault("look_ahead", task, "", f"does not limit {need.origin} to predicted_at")
             )
-    if "moment" in value.marks:
+    # What is subtracted from a time may be a time too, where it could not be traced.
+    if "moment" in value.marks and not any(fault.kind == "unverified" for fault in faults):
         faults.add(Fault("counter", task, "", "gives a time, and some sources date from admission"))
     return faults
 

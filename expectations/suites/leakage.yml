@@ -144,10 +144,10 @@
   kwargs:
     column: input
     regex_list:
-      - (?i)_(iculos|icu_los|los|length_of_stay|(hours?|time|days?)_(since_admission|in_icu))(_|\d|$)
-      - (?i)_(sepsis|septic|sepsislabel|label|onset|outcome|is_success|is_eligible)(_|\d|$)
-      - (?i)_(discharged?|death|died|mortality)(_|\d|$)
-      - (?i)_(split|predicted_at|(person|stay|patient)_id)(_|\d|$)
+      - (?i)_(?:iculos|icu_los|los|length_of_stay|(?:hours?|time|days?)_(?:since_admission|in_icu))(?:_|\d|$)
+      - (?i)_(?:sepsis|septic|sepsislabel|label|onset|outcome|is_success|is_eligible)(?:_|\d|$)
+      - (?i)_(?:discharged?|death|died|mortality)(?:_|\d|$)
+      - (?i)_(?:split|predicted_at|(?:person|stay|patient)_id)(?:_|\d|$)
 
 - name: no_input_copies_a_label
   severity: error
