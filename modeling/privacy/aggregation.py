@@ -7,9 +7,11 @@ from numpy.typing import NDArray
 from pydantic import NonNegativeFloat, PositiveInt
 from scipy.spatial.distance import cdist
 
-from icufed.errors import IcufedError, InputError
+from icufed.errors import InputError
 from modeling.arms import Settings
 from modeling.federation.method import Hub
+from modeling.federation.refusals import Code, Refusal
+from modeling.federation.updates import summed
 from modeling.learning import Arrays, round_seed
 
 Vectors = NDArray[np.float64]
@@ -33,7 +35,9 @@ class Aggregation(Settings):
             return totals["update"] / totals["size"], totals
         replies = hub.ask(step, request)
         for client, reply in replies.items():
-            _require_sound(client, reply, width)
+            if reply["update"].shape != (width,) or (reply["size"] < 0).any():
+                raise Refusal(Code.MISSHAPEN, client)
+        totals = summed(replies)
         trained = [reply for reply in replies.values() if reply["size"].item()]
         updates = np.array([reply["update"] / reply["size"] for reply in trained])
         if self.update_clip:
@@ -41,7 +45,6 @@ class Aggregation(Settings):
         if self.update_noise:
             random = np.random.default_rng(round_seed(hub.seed, request["round"].item()))
             updates += random.normal(0, self.update_noise, updates.shape)
-        totals = {name: np.sum([r[name] for r in replies.values()], axis=0) for name in trained[0]}
         return self._combined(updates, [reply["size"].item() for reply in trained]), totals
 
     def _combined(self, updates: Vectors, sizes: list[float]) -> Vectors:
@@ -77,11 +80,3 @@ def krum(updates: Vectors, faulty: int) -> Vectors:
     """The update nearest to its n - faulty - 2 nearest others (Blanchard et al., 2017)."""
     distances = np.sort(cdist(updates, updates, "sqeuclidean"), axis=1)
     return np.asarray(updates[distances[:, 1 : len(updates) - faulty - 1].sum(axis=1).argmin()])
-
-
-def _require_sound(client: str, reply: Arrays, width: int) -> None:
-    shapes = {name: values.shape for name, values in reply.items()}
-    if shapes.get("update") != (width,) or shapes.get("size") != (1,) or reply["size"] < 0:
-        raise IcufedError(f"Client '{client}' sent an update of the wrong shape or size.")
-    if not all(np.isfinite(values).all() for values in reply.values()):
-        raise IcufedError(f"Client '{client}' sent an update that is not finite.")

@@ -28,13 +28,13 @@ _PATIENTS_PER_BLOCK = 4096
 class PrivateBoosting(PrivateMethod[XGBoost]):
     replaces = XGBoost
 
-    rounds: PositiveInt = 30
+    rounds: PositiveInt = 40
     sampling_rate: Rate = 1
-    clip: PositiveFloat = 0.7
+    clip: PositiveFloat = 0.5
     """For each tree, as a root mean square over the round's trees."""
     shapes_per_round: Annotated[int, Field(ge=8, le=512)] = 32
     max_depth: Annotated[int, Field(ge=1, le=6)] = 3
-    learning_rate: PositiveFloat = 0.15
+    learning_rate: PositiveFloat = 0.12
     damping: PositiveFloat = 5
     """XGBoost's reg_lambda, in standard deviations of the noise on a leaf's sum."""
 

@@ -11,6 +11,9 @@ from modeling.privacy.accounting import Noise, Schedule
 from modeling.privacy.selection import Bounds
 from modeling.rows import Rows
 
+# Under a smaller one, which a hub could ask for, lengths would round to 0 and escape clipping.
+_LEAST_CLIP = 1e-6
+
 Indices = NDArray[np.intp]
 Contributions = Callable[[Indices], Iterable[NDArray[Any]]]
 """From patients' numbers to blocks of one vector for each, made from that patient's rows alone."""
@@ -36,7 +39,7 @@ class Curator:
 
     def noisy_sum(self, contributions: Contributions, width: int, clip: float) -> NDArray[Any]:
         """An estimate of the sum of all patients' clipped vectors, from a Poisson sample."""
-        rate = self._schedule.sampling_rate
+        rate, clip = self._schedule.sampling_rate, max(clip, _LEAST_CLIP)
         sampled = np.flatnonzero(entropy.uniform(len(self.sizes)) < rate)
         blocks = contributions(sampled) if len(sampled) else ()
         total = sum((clipped_sum(block, clip) for block in blocks), np.zeros(width))

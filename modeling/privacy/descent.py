@@ -18,7 +18,7 @@ from modeling.networks.network import Network
 from modeling.privacy.accounting import Schedule
 from modeling.privacy.aggregation import Aggregation
 from modeling.privacy.curator import Curator
-from modeling.privacy.gradients import patient_gradients
+from modeling.privacy.gradients import patient_gradients, usual_length
 from modeling.privacy.method import ROUND_STEP, PrivateMethod, Rate
 from modeling.privacy.ranges import public_moments
 
@@ -28,8 +28,9 @@ class PrivateFedAvg(PrivateMethod[NetworkModel], Aggregation):
 
     rounds: PositiveInt = 10
     local_steps: PositiveInt = 8
-    sampling_rate: Rate = 0.05
-    clip: PositiveFloat = 1
+    sampling_rate: Rate = 0.1
+    clip: PositiveFloat = 1.25
+    """As a multiple of `usual_length`."""
     learning_rate: PositiveFloat = 0.01
     learning_rate_decay: Annotated[float, Field(gt=0, le=1)] = 0.85
 
@@ -54,12 +55,12 @@ class PrivateFedAvg(PrivateMethod[NetworkModel], Aggregation):
     ) -> Arrays:
         network, encoded = _prepared(model, node, arrays)
         gradients = partial(patient_gradients, network.train(), encoded, curator)
-        start = flattened(network, arrays)
+        start, clip = flattened(network, arrays), self.clip * usual_length(network)
         update = torch.zeros(len(start), dtype=torch.float64)
         rate = self.learning_rate * self.learning_rate_decay ** (arrays["round"].item() - 1)
         optimizer = torch.optim.Adam([update], lr=rate)
         for _ in range(self.local_steps):
-            total = curator.noisy_sum(gradients, len(start), self.clip) * curator.bounds.unit
+            total = curator.noisy_sum(gradients, len(start), clip) * curator.bounds.unit
             update.grad = torch.from_numpy(total / arrays["size"]) + self._pull(update)
             optimizer.step()
             network.set_weights(moved(network, arrays, update.numpy()))

@@ -14,6 +14,16 @@ from modeling.privacy.curator import Curator, Indices
 from modeling.rows import Floats
 
 _BLOCK_CELLS = 4_000_000
+_MADE_UP_WINDOWS, _MADE_UP_DEVIATION = 32, 0.5
+
+
+def usual_length(network: Network) -> float:
+    """Of the gradient of a made-up window with the rarer label. It needs no patient, and lets one
+    `clip` serve every architecture and number of inputs."""
+    shape, generator = (_MADE_UP_WINDOWS, 1), torch.Generator().manual_seed(0)
+    x = _MADE_UP_DEVIATION * torch.randn(*shape, network.encoding.width, generator=generator)
+    y = torch.full(shape, float(network.log_odds < 0))
+    return float(np.linalg.norm(_gradients(network, x, y, torch.ones(shape)), axis=1).mean())
 
 
 def patient_gradients(

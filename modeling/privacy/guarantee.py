@@ -18,7 +18,8 @@ INSIDE = (
 OUTSIDE = (
     "the alert threshold, every metric and curve, and any membership test",
     "each site's cohort sizes, attrition, row counts, checks and fingerprint",
-    "the names of simulated clients",
+    "the names of simulated clients, and the counts by hour behind the control arm",
+    "a node's refusal for having too few patients, and how long it takes to answer",
     "every other arm, fold and run on the same patients, and any choice made by comparing them",
 )
 

@@ -43,6 +43,8 @@ def range_of(column: str) -> Range | None:
         return 0, 1
     if name.endswith("_age_hours"):
         return 0, 24
+    if name.endswith("_frequency_24h"):
+        return 0, 1
     parsed = re.fullmatch(r"(.+)_(last|mean|min|max|trend|count)(?:_(\d+)h)?", name)
     if not parsed or parsed[1] not in table:
         return None
