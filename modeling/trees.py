@@ -41,7 +41,33 @@ class TreePredictor(Predictor):
 
 
 def load_booster(dumped: bytes) -> xgboost.Booster:
+    """XGBoost follows a model's indices unchecked, and a model may have come from elsewhere."""
+    learner = json.loads(dumped)["learner"]
+    booster, sizes = learner["gradient_booster"], learner["learner_model_param"]
+    if booster["name"] != "gbtree" or any(booster["model"]["tree_info"]):
+        raise ValueError("The model is not a sum of trees with one output.")
+    for tree in booster["model"]["trees"]:
+        _require_sound(tree, int(sizes["num_feature"]))
     return xgboost.Booster(model_file=bytearray(dumped))
+
+
+def _require_sound(tree: Tree, width: int) -> None:
+    left, right, parents, inputs = np.array(
+        [tree[name] for name in ("left_children", "right_children", "parents", "split_indices")]
+    )
+    inner = np.flatnonzero(left != NO_CHILD)
+    children = np.concatenate([left[inner], right[inner]])
+    is_sound = (
+        np.array_equal(np.sort(children), np.arange(1, len(left)))
+        and np.array_equal(parents[children], np.tile(inner, 2))
+        and parents[0] == NO_PARENT
+        and (left[inner] > inner).all()
+        and (right[inner] == left[inner] + 1).all()
+        and ((inputs >= 0) & (inputs < width)).all()
+        and not any(tree["split_type"])
+    )
+    if not is_sound:
+        raise ValueError("A tree refers to a node or an input that does not exist.")
 
 
 def margins_of(booster: xgboost.Booster, x: Floats) -> Floats:

@@ -13,6 +13,7 @@ from modeling.federation.boosting.proposals import Proposer
 from modeling.federation.boosting.shapes import Shape, pack_shapes, unpack_shapes
 from modeling.federation.ensemble import Ensemble
 from modeling.federation.method import Hub, Method, Node, Step
+from modeling.federation.refusals import Code, Refusal
 from modeling.learning import Arrays, Fit, Predictor, Stopping, round_seed
 from modeling.models.xgboost import XGBoost
 from modeling.rows import Floats
@@ -20,6 +21,8 @@ from modeling.trees import TreePredictor
 
 
 class Boosting(Method[XGBoost]):
+    open_steps = ("propose",)
+
     rounds: PositiveInt = 28
     patience: PositiveInt = 2
     shapes_per_round: PositiveInt = 32
@@ -48,7 +51,12 @@ class Boosting(Method[XGBoost]):
     def gather_shapes(self, hub: Hub, ensemble: Ensemble) -> list[Shape]:
         """The next batch. The rest of a round does not depend on where its shapes came from."""
         replies = hub.ask("propose", ensemble.arrays() | {"size": np.array([hub.census.size])})
-        shapes = [shape for reply in replies.values() for shape in unpack_shapes(reply["shapes"])]
+        shapes = []
+        for client, reply in replies.items():
+            try:
+                shapes += unpack_shapes(reply["shapes"], len(hub.inputs), self.max_leaves)
+            except (KeyError, ValueError) as error:
+                raise Refusal(Code.MISSHAPEN, client) from error
         if not shapes and not ensemble.batches:
             raise InputError(
                 f"No client could grow a tree with {self.min_patients} of its patients in every "
@@ -84,7 +92,7 @@ class Boosting(Method[XGBoost]):
     def _sum_leaves(self, model: XGBoost, node: Node, arrays: Arrays) -> Arrays:
         """The sums for a batch of shapes, and the validation loss of the ensemble without them."""
         train_margins, validation_margins = Ensemble.from_arrays(arrays).margins(node)
-        shapes = unpack_shapes(arrays["shapes"])
+        shapes = unpack_shapes(arrays["shapes"], len(node.data.inputs), self.max_leaves)
         sums = leaf_sums(shapes, node.data.train, _columns(node), train_margins)
         return sums | {"loss": np.array([node.data.validation.summed_log_loss(validation_margins)])}
 

@@ -65,6 +65,15 @@ def pack_shapes(shapes: Sequence[Shape]) -> NDArray[np.uint16]:
     return np.array(splits, dtype=np.uint16).reshape(-1, len(Split._fields))
 
 
-def unpack_shapes(packed: NDArray[Any]) -> list[Shape]:
-    parts = np.split(packed, np.flatnonzero(packed[:, 0] == 0))[1:]
+def unpack_shapes(packed: NDArray[Any], width: int, max_leaves: int) -> list[Shape]:
+    """Shapes over `width` inputs. They come from other parties, so anything else is refused."""
+    if packed.dtype != np.uint16 or packed.shape[1:] != (len(Split._fields),):
+        raise ValueError("These are not packed shapes.")
+    rootless, *parts = np.split(packed, np.flatnonzero(packed[:, 0] == 0))
+    if len(rootless) or (packed[:, 1:] >= [width, len(GRID), 2]).any():
+        raise ValueError("A split has no root, or an unknown input or threshold.")
+    for nodes in (part[:, 0] for part in parts):
+        are_made = (nodes <= 2 * np.arange(len(nodes))).all()
+        if len(nodes) >= max_leaves or not are_made or len(set(nodes)) < len(nodes):
+            raise ValueError(f"A shape is not a tree of at most {max_leaves} leaves.")
     return [Shape(tuple(Split(*split) for split in part.tolist())) for part in parts]
