@@ -108,11 +108,11 @@ class Link(InMemoryGrid):
         fields |= {"_run_id": self._fleet.run_id, "_src_node_id": SUPERLINK_NODE_ID}
         with no_object_id_recompute():
             fields["_message_id"] = message.object_id
-            objects = get_all_nested_objects(message)
+            parts = {name: part.deflate() for name, part in get_all_nested_objects(message).items()}
             for name in self._fleet.store.preregister(self._fleet.run_id, get_object_tree(message)):
-                self._fleet.store.put(name, objects[name].deflate())
+                self._fleet.store.put(name, parts[name])
         self.state.store_message_ins(remove_content_from_message(message))
-        self.bytes_sent += sum(record.count_bytes() for record in message.content.values())
+        self.bytes_sent += sum(map(len, parts.values()))
         return message.metadata.message_id
 
     def _reply(self, delivery: _Delivery) -> Message | None:
@@ -126,6 +126,7 @@ class Link(InMemoryGrid):
         contents = {part: store.get(part) or b"" for part in parts}
         if not all(contents.values()):
             return None
+        self.bytes_sent += sum(map(len, contents.values()))
         try:
             reply = inflate_object_from_contents(root, contents)
         except Exception as error:
@@ -135,7 +136,6 @@ class Link(InMemoryGrid):
         if reply.has_error():
             code = reply.error.code
             raise Refusal(Code(code) if code in list(Code) else Code.FAILED, self.names[node])
-        self.bytes_sent += sum(record.count_bytes() for record in reply.content.values())
         return reply
 
     def _withdraw(self, delivery: _Delivery) -> None:

@@ -77,16 +77,15 @@ def masked_reply(
 
 
 def _is_safe(asked: Mapping[str, Any], state: SecAggPlusState, min_sites: int) -> bool:
-    everyone = sorted(state.public_keys_dict)
     match asked[Key.STAGE]:
         case Stage.SETUP:
             sites = asked[Key.SAMPLE_NUMBER]
             terms = _QUANTISATION | {Key.SHARE_NUMBER: sites, Key.THRESHOLD: sites}
             return min_sites <= sites <= MOST_SITES and all(asked[k] == terms[k] for k in terms)
         case Stage.COLLECT_MASKED_VECTORS:
-            return sorted([state.nid, *asked[Key.SOURCE_LIST]]) == everyone
+            return sorted([state.nid, *asked[Key.SOURCE_LIST]]) == sorted(state.public_keys_dict)
         case Stage.UNMASK:
-            is_whole = sorted(asked[Key.ACTIVE_NODE_ID_LIST]) == everyone
+            is_whole = sorted(asked[Key.ACTIVE_NODE_ID_LIST]) == sorted(state.public_keys_dict)
             return is_whole and not asked[Key.DEAD_NODE_ID_LIST]
     return True
 

@@ -21,7 +21,7 @@ class Request:
         return cls(settings.pop("step"), arrays_of(message), settings)
 
     def content(self) -> RecordDict:
-        return content(self.arrays, **self.settings, step=self.step)
+        return content(self.arrays, **self.settings, step=str(self.step))
 
 
 class Clients(Protocol):
