@@ -62,7 +62,7 @@ def build_site(
                 build_later_layers(previous, draft, progress)
             else:
                 run_dbt(draft, BUILD, input_folder=input, progress=progress)
-            _keep_manifest_only(draft)
+            _tidy_artifacts(draft)
             draft = replace(draft, omop_fingerprint=omop_fingerprint(draft, inputs))
             draft.save()
             progress("checking")
@@ -85,7 +85,7 @@ def open_site(folder: Path) -> Site:
     is_synthetic = (folder / SYNTHETIC_MARKER).exists()
     site = Site(folder, source, tasks, validated(source, settings), is_synthetic, "", _versions())
     run_dbt(site, ["compile"])
-    _keep_manifest_only(site)
+    _tidy_artifacts(site)
     site.save()
     return site
 
@@ -103,11 +103,11 @@ def _serves_as(built: Site, wanted: Site) -> bool:
     return is_same and built.warehouse.exists() and is_checked(built)
 
 
-def _keep_manifest_only(site: Site) -> None:
+def _tidy_artifacts(site: Site) -> None:
     for entry in site.dbt_artifacts.iterdir():
         if entry.is_dir():
             shutil.rmtree(entry)
-        elif entry.name != "manifest.json":
+        elif entry.name not in ("manifest.json", "run_results.json"):
             entry.unlink()
 
 
