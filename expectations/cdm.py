@@ -29,7 +29,7 @@ _BREACHES = {
     "required": "{} is null",
     "after_birth": "coalesce(cast({0} as date) < cast(born.birth_datetime as date),"
     " year({0}) < born.year_of_birth)",
-    "before_death": "cast({} as date) > died.death_date",
+    "before_death": "cast({} as date) > died.death_date + 60",
     "near_visit": "{} not between visit.visit_start_date - 7 and visit.visit_end_date + 7",
 }
 
@@ -64,12 +64,14 @@ def _counted(
         for rule, count in _counts(f"fact.{field}", rules, filled)
     }
     joins = [f"left join {join}" for rule, join in _JOINS.items() if rule in dict(list(counts))]
-    query = f"select count(*), {', '.join(counts.values())} from omop.{table} as fact"
-    [(row_count, *found)] = warehouse.sql(" ".join([query, *joins])).fetchall()
-    return [(*key, count, row_count) for key, count in zip(counts, found, strict=True)]
+    query = f"select {', '.join(counts.values())} from omop.{table} as fact"
+    [found] = warehouse.sql(" ".join([query, *joins])).fetchall()
+    pairs = zip(counts, found[::2], found[1::2], strict=True)
+    return [(*key, violations, row_count) for key, violations, row_count in pairs]
 
 
 def _counts(field: str, rules: Mapping[str, Any], filled: set[str]) -> Iterator[tuple[str, str]]:
+    """Each rule, with SQL that counts the rows that break it and those that it applies to."""
     breaches = {
         rule: _BREACHES[rule].format(field) for rule in rules.get("is", []) if rule != "key"
     }
@@ -86,6 +88,6 @@ def _counts(field: str, rules: Mapping[str, Any], filled: set[str]) -> Iterator[
     if later := rules.get("before"):
         breaches["start_before_end"] = f"{field} > fact.{later}"
     for rule, breach in breaches.items():
-        yield rule, f"coalesce(count_if({breach}), 0)"
+        yield rule, f"coalesce(count_if({breach}), 0), count({breach})"
     if "key" in rules.get("is", []):
-        yield "key", f"count({field}) - count(distinct {field})"
+        yield "key", f"count({field}) - count(distinct {field}), count({field})"

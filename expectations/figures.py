@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from expectations.disclosure import SMALLEST_GROUP
 from expectations.summary import TaskSummary
@@ -29,12 +28,15 @@ def completeness_chart(summary: TaskSummary, episode: str, event: str) -> Chart:
         histogram.set(
             title=f"Completeness per {episode}", xlabel="Cells filled, %", xticks=_PERCENT
         )
+        histogram.set(ylabel=f"{episode.capitalize()}s")
         histogram.locator_params("y", nbins=4, integer=True)
 
         hours = _axes(figure, 0.57, 0.66, 0.41, 0.27)
         hours.plot(100 * np.array(summary.missing_by_hour, float), marker="o")
         hours.set(title="Missing per hour, %", xlabel=f"Hours before {event}", ylim=(0, 100))
         hours.set(xlim=(len(summary.missing_by_hour), -1), xticks=[18, 12, 6, 0], yticks=_PERCENT)
+        if all(share is None for share in summary.missing_by_hour):
+            hours.text(12, 55, f"Fewer than {SMALLEST_GROUP} persons", ha="center", color=GREY)
 
         bars = _axes(figure, 0.07, 0.21, 0.91, 0.28)
         ranked = sorted(
@@ -54,7 +56,9 @@ def completeness_chart(summary: TaskSummary, episode: str, event: str) -> Chart:
     return chart("Completeness and missingness", draw, height_inches=6, note=note)
 
 
-def correlation_chart(caption: str, names: Sequence[str], matrix: ArrayLike, note: str) -> Chart:
+def correlation_chart(
+    caption: str, names: Sequence[str], matrix: Sequence[Sequence[float | None]], note: str
+) -> Chart:
     def draw(figure: "Figure") -> None:
         axes = _axes(figure, 0.2, 0.21, 0.68, 0.77)
         image = axes.imshow(

@@ -65,7 +65,7 @@ def run_queries(
 ) -> Iterator[Finding]:
     for category, gates in suites.items():
         for gate in gates:
-            if task in (gate.tasks or [None]):
+            if task in gate.tasks if task else not gate.tasks:
                 check = Check(gate.name, category, gate.severity, gate.reason)
                 try:
                     yield Finding(gate, check, task, warehouse.execute(gate.query).df())

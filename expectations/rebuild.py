@@ -196,9 +196,9 @@ class _Rebuild:
             known = f"known_at(occurred_at, stored_at, is_laboratory) {self.before} t"
             return self._cut(model, known, times)
         if model.name == "stays":
-            times = ("discharged_at", "hospital_discharged_at", "died_at")
+            ends = ("discharged_at", "hospital_discharged_at", "died_at")
             kept = _others(model, rules().roots["stays"].only or [])
-            kept |= {name: f"{name} {self.before} t" for name in times}
+            kept |= {name: f"{name} {self.before} t" for name in ends}
             kept["died_on"] = "died_on < cast(t as date)"
             kept["has_died_at_discharge"] = kept["discharged_at"]
             return self._cut(model, "admitted_at <= t", kept)

@@ -1,14 +1,13 @@
 """checks.json: what the checks found, and which bytes they were run on."""
 
 import hashlib
-from collections import Counter
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Self
 
 from pydantic import BaseModel, ValidationError
 
-from expectations.results import Result
+from expectations.results import Result, tally
 from icufed.errors import InputError
 from icufed.site import Site
 
@@ -44,10 +43,8 @@ class Record(_Versioned):
         return task in self.digests and self.digests[task] == digest(site.features(task))
 
     def __str__(self) -> str:
-        verdicts = Counter(result.verdict for result in self.results)
-        counts = ", ".join(f"{verdict} {count}" for verdict, count in verdicts.most_common())
         concerns = [f"- {result}" for result in self.results if result.is_concern]
-        return "\n".join([f"Checks: {counts}", *concerns])
+        return "\n".join([f"Checks: {tally(self.results)}", *concerns])
 
 
 def digest(file: Path) -> str:

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from expectations.across_sites import combined_correlations
 from expectations.disclosure import SMALLEST_GROUP, count_text
 from expectations.figures import completeness_chart, correlation_chart
-from expectations.results import Result
+from expectations.results import Result, tally
 from expectations.summary import Contrast, Count, Summary, TaskSummary, Variable
 from icufed.pages import (
     Badge,
@@ -28,20 +28,27 @@ from icufed.pages.tables import Tone
 from icufed.site import Site
 
 _TOO_FEW = f"fewer than {SMALLEST_GROUP} persons"
+_CONSEQUENCES = {
+    "error": "A failure stops the run.",
+    "blocks training": "A failure stops training.",
+    "warning": "A failure only warns.",
+}
 _CORRELATION = "Pearson's, between the mean values of a stay or an episode."
 
 
 def site_page(site: Site, results: Sequence[Result], summary: Summary) -> Page:
+    build = Facts({"source": site.source, **site.settings, **site.versions})
     sections = [
         Section("Checks", _checks(results)),
         Section("Attrition", [_attrition(summary)]),
         Section("Source values", _source_values(summary)),
         *(Section(f"Task {task}", _task(task, one)) for task, one in summary.tasks.items()),
-        Section("Build", [Facts({"source": site.source, **site.settings, **site.versions})]),
+        Section("Build", [Folded("Settings and versions", [build])]),
     ]
     subtitle = (
         f"Leakage checks and data quality of a {site.source} site. This page may be shared: "
-        f"it holds no row value, counts are rounded to tens, and no figure describes {_TOO_FEW}."
+        "it holds no row value, counts are rounded to tens, and "
+        f"no mean or share describes {_TOO_FEW}."
     )
     return Page("Site report", subtitle, sections, _notices(site, results))
 
@@ -65,7 +72,7 @@ def sections_across_sites(
         if _has_correlations(one)
     ]
     if charts and len(sites) > 1:
-        matrix = combined_correlations(list(summaries.values()))
+        matrix = combined_correlations(list(summaries.values())).tolist()
         note = "Estimated from each site's correlations, means and standard deviations."
         blocks.append(correlation_chart("Correlations, all sites combined", names, matrix, note))
     if charts:
@@ -96,10 +103,9 @@ def _checks(results: Sequence[Result]) -> list[Block]:
         blocks.append(_results("What needs attention", concerns))
     for category in dict.fromkeys(result.check.category for result in results):
         members = [result for result in results if result.check.category == category]
-        passed = sum(result.status == "passed" for result in members)
         title = category.capitalize()
         table = _results(title, sorted(members, key=lambda result: result.check.name))
-        blocks.append(Folded(f"{title}: {passed} of {len(members)} passed", [table]))
+        blocks.append(Folded(f"{title}: {tally(members)}", [table]))
     return blocks
 
 
@@ -108,11 +114,11 @@ def _results(caption: str, results: Sequence[Result]) -> Table:
     for previous, result in zip([None, *results], results, strict=False):
         check = result.check
         is_repeat = previous is not None and previous.check == check
-        why = "" if is_repeat else f"{check.severity.capitalize()}. {check.reason}"
-        rows.append(
-            [check.name, result.task, Badge(result.verdict, _tone(result)), result.detail, why]
-        )
-    return Table(caption, ["Check", "Task", "Result", "Detail", "Why"], rows, is_grouped=True)
+        found = f"{result.detail}." if result.detail else ""
+        why = "" if is_repeat else f"{check.reason} {_CONSEQUENCES[check.severity]}"
+        text = " ".join(filter(None, [found, why]))
+        rows.append([check.name, result.task, Badge(result.verdict, _tone(result)), text])
+    return Table(caption, ["Check", "Task", "Result", "Finding and reason"], rows, is_grouped=True)
 
 
 def _tone(result: Result) -> Tone:
@@ -132,7 +138,9 @@ def _attrition(summary: Summary) -> Table:
 
 
 def _source_values(summary: Summary) -> list[Block]:
-    tables = [[name, *map(_count, counts)] for name, *counts in summary.source_tables]
+    tables = [
+        [name, *map(_count, counts)] for name, *counts in summary.source_tables if any(counts)
+    ]
     items = [
         [table, item or "(all others)", _count(count)]
         for table, item, count in sorted(
@@ -171,7 +179,7 @@ def _task(task: str, summary: TaskSummary) -> list[Block]:
         return [f"With {_TOO_FEW} who have an eligible row, no figure is shown."]
     is_weaning = task == "weaning"
     episode, event = ("episode", "the reduction") if is_weaning else ("stay", "onset")
-    outcomes = ["Failed", "Successful"] if is_weaning else ["Not septic", "Septic"]
+    outcomes = ["Failed", "Successful"] if is_weaning else ["Non-septic", "Septic"]
     counts = {
         f"{outcome} {episode}s": _TOO_FEW if count is None else count_text(count)
         for outcome, count in zip(outcomes, summary.episodes_by_outcome, strict=True)
@@ -198,8 +206,9 @@ def _task(task: str, summary: TaskSummary) -> list[Block]:
         f"The tests take a person's {episode}s as independent, and are not corrected for their "
         f"number. A row is left out if any of its groups has {_TOO_FEW}."
     )
-    rows = [_contrast(one) for one in summary.cohort]
-    return [*blocks, Table("The cohort by outcome", ["", *outcomes, "p"], rows, note)]
+    units = {variable.name: variable.unit for variable in summary.variables}
+    rows = [[one.name, units.get(one.name), *_contrast(one)] for one in summary.cohort]
+    return [*blocks, Table("The cohort by outcome", ["", "Unit", *outcomes, "p"], rows, note)]
 
 
 def _has_correlations(summary: TaskSummary) -> bool:
@@ -223,4 +232,4 @@ def _contrast(row: Contrast) -> list[Cell]:
     else:
         cells = [f"{share:.0%}" for share in row.means]
     p_value = "< 0.001" if row.p_value == 0 else Number(row.p_value, reason="all values are equal")
-    return [row.name, *cells, p_value]
+    return [*cells, p_value]

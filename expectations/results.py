@@ -1,6 +1,7 @@
 """What a check is, and what came of it. A result may be shared: it holds no row value."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -57,6 +58,12 @@ def refuse(heading: str, results: Iterable[Result]) -> None:
     """Raise a CheckError that names each of the results, if there are any."""
     if lines := [f"- {result}\n  {result.check.reason}" for result in results]:
         raise CheckError("\n".join([heading, *lines]))
+
+
+def tally(results: Iterable[Result]) -> str:
+    wording = {"warning": "warned", "nothing to check": "with nothing to check"}
+    verdicts = Counter(wording.get(result.verdict, result.verdict) for result in results)
+    return ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common())
 
 
 def some_of(names: Sequence[str]) -> str:

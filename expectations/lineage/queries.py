@@ -197,7 +197,7 @@ def _regroup(select: exp.Select, outputs: dict[str, Term], scope: Scope) -> None
         ordering = (
             [one.this for one in order.expressions] if (order := select.args.get("order")) else []
         )
-        keys = [] if is_limited else [key(node) for node in distinct_on.expressions]
+        keys = list(map(key, distinct_on.expressions)) if distinct_on and not is_limited else []
         terms = [*keys, *map(key, ordering)]
         # A name in ORDER BY may mean an output, and ORDER BY ALL means each.
         terms += [term for name, term in outputs.items() if {name, "all"} & _names(ordering)]

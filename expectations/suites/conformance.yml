@@ -31,8 +31,8 @@
 - name: cdm_date_order
   severity: warning
   reason: >-
-    Over 1% of dates after their end, before birth, after death or a week away from their visit
-    suggests a fault in the source's times.
+    Over 1% of dates after their end, before birth, 60 days after death or a week away from their
+    visit suggests a fault in the source's times.
   query: |
     select
         subject || ' not ' || replace(replace(rule, 'start_', ''), '_', ' ') as subject,
