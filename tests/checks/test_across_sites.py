@@ -17,7 +17,7 @@ TASK = "sepsis_vitals"
 def compare(honest, tmp_path):
     """Compare the site with a folder that holds nothing but a changed copy of its summary."""
 
-    def concerns(scale={}, inputs=list, settings={}, versions={}, task=TASK, **options):
+    def concerns(scale=(), inputs=list, settings=(), versions=(), task=TASK, **options):
         summary = Summary.read(honest)
         summary.tasks[task].inputs = inputs(summary.tasks[task].inputs)
         for variable in summary.tasks[task].variables:
@@ -27,8 +27,8 @@ def compare(honest, tmp_path):
         other = replace(
             honest,
             folder=tmp_path,
-            settings=honest.settings | settings,
-            versions=honest.versions | versions,
+            settings=honest.settings | dict(settings),
+            versions=honest.versions | dict(versions),
         )
         results = compare_sites({"a": honest, "b": other}, task, **options)
         return [result.check.name for result in results if result.status != "passed"]

@@ -1,4 +1,4 @@
-"""Every gate can fail, and names what is wrong. Faults that do not mask one another share a site."""
+"""Every gate can fail, and names what is wrong. One site holds all the faults."""
 
 import shutil
 from dataclasses import replace

@@ -130,7 +130,7 @@ LEAKS = {
         "death table": joined("w.person_id in (select person_id from omop.death)"),
         "staging": grouped("max(m.value)", KNOWN).replace(VALUES, "staging.events as m"),
         "label in a union": f"{joined('0')} union all {joined('w.label_3h')}",
-        "label by position": f"select * from ({joined('w.label_3h')}) as t (stay_id, predicted_at, x)",
+        "label by position": f"from ({joined('w.label_3h, 1')}) as t (stay_id, predicted_at, x, y)",
     },
     "counter": {
         "hours since admission": of_stay("date_diff('hour', s.admitted_at, w.predicted_at)"),

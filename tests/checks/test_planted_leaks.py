@@ -21,7 +21,8 @@ STAY = "partition by stay_id order by ends_at"
 ADDED = {
     "x_next": (f"lead(map) over ({STAY})", LOOK_AHEAD, REBUILD),
     "x_filled_back": (
-        f"first_value(creatinine ignore nulls) over ({STAY} rows between current row and 6 following)",
+        f"first_value(creatinine ignore nulls) over ({STAY}"
+        " rows between current row and 6 following)",
         LOOK_AHEAD,
         REBUILD,
     ),
@@ -44,14 +45,15 @@ ADDED = {
     "x_iculos": ("0", "no_forbidden_input"),
     "x_honest": (f"map - lag(map) over ({STAY})",),
 }
+ADDED_COLUMNS = [f"cast({sql} as float) as {name}" for name, (sql, *_) in ADDED.items()]
 ADDED_MODEL = f"""
-    select stay_id, ends_at, {", ".join(f"cast({sql} as float) as {x}" for x, (sql, *_) in ADDED.items())}
+    select stay_id, ends_at, {", ".join(ADDED_COLUMNS)}
     from {{{{ ref('stay_hour') }}}}
     left join {{{{ ref('known_hour') }}}} using (person_id, ends_at)
     left join {{{{ ref('icu_stay') }}}} using (stay_id)
     left join {{{{ ref('sepsis_onset') }}}} using (stay_id)
 """
-# Changes to the project's own models: the file, its old and new text, then a check and what it names.
+# Changes to the project's models: the file, its old and new text, then a check and what it names.
 BESIDE_THE_ADDED_MODEL = {
     "a pressor stopped early, in a step that the lineage proof trusts": (
         "staging/shared/drug_records.sql",

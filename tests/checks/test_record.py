@@ -1,6 +1,7 @@
 """What is recorded of a site's checks, and what training makes of it."""
 
 import json
+import re
 from dataclasses import replace
 
 import pytest
@@ -39,7 +40,7 @@ def test_a_deep_check_adds_the_rebuild_proof_and_leaves_only_private_files(sofa_
     before = set(sofa_site.folder.iterdir())
     for name in WRITTEN:
         (sofa_site.folder / name).chmod(0o644)
-    assert str(check_site(sofa_site, deep=True)).startswith("Checks: passed ")
+    assert re.match(r"Checks: \d+ passed", str(check_site(sofa_site, deep=True)))
     assert rebuilds(sofa_site) == ["passed"]
     assert set(sofa_site.folder.iterdir()) == before
     assert {(sofa_site.folder / name).stat().st_mode & 0o777 for name in WRITTEN} == {0o600}

@@ -139,6 +139,6 @@ def test_the_site_report_opens_offline(honest, open_offline):
     for part in ("Synthetic data", "Attrition", "Unmapped items", "The cohort by outcome"):
         assert part in text
     assert page.get_by_text("Completeness and missingness").count() == len(honest.tasks)
-    page.get_by_text("Lineage: 10 of 10 passed").click()
+    page.get_by_text("Lineage: 10 passed").click()
     assert page.get_by_text("lineage_no_look_ahead").first.is_visible()
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
