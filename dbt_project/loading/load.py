@@ -55,7 +55,7 @@ def load_source(
     warehouse.execute("create schema if not exists raw")
     _create(warehouse, "item_mapping", COLUMNS)
     _insert(warehouse, "item_mapping", mapping)
-    tally = []
+    tally: list[tuple[str, str | None, bool, int]] = []
     for table, files in located:
         listed = mapped_items(mapping, table.name)
         items = listed if table.item_column and EVERY_OTHER_ITEM not in listed else None

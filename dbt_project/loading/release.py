@@ -14,6 +14,8 @@ from icufed.errors import InputError
 
 BLOCK_BYTES = 16 << 20
 BATCH_ROWS = 500_000
+# isal's stubs declare this class as an instance.
+INFLATE_ERROR: type[Exception] = isal_zlib.error  # type: ignore[assignment]
 
 
 def read(table: Table, files: list[Path]) -> Iterator[pa.RecordBatch]:
@@ -21,7 +23,7 @@ def read(table: Table, files: list[Path]) -> Iterator[pa.RecordBatch]:
         try:
             is_parquet = file.suffix.lower() == ".parquet"
             yield from _parquet(table, file) if is_parquet else _csv(table, file)
-        except (pa.ArrowException, OSError, EOFError, UnicodeError, isal_zlib.error) as error:
+        except (pa.ArrowException, OSError, EOFError, UnicodeError, INFLATE_ERROR) as error:
             raise InputError(
                 f"Cannot read {file}: {error}. If it is cut short or damaged, download it again."
             ) from error

@@ -108,7 +108,7 @@ def _others(record: StayRecord) -> Folded | None:
     units = sorted({(v["kind"], v["variable"], v["unit"]) for v in record.values})
     groups = {f"{name}, {unit}": [name] for _, name, unit in units if name not in shown}
     chart = timeline.series(record, "Results, ventilator settings and scores", groups)
-    return chart and Folded("Every other variable", [chart])
+    return Folded("Every other variable", [chart]) if chart else None
 
 
 def _hour(hour: float | None) -> Number | None:
