@@ -125,7 +125,7 @@ def _advice(error: grpc.RpcError) -> str | None:
     if error.code() == grpc.StatusCode.FAILED_PRECONDITION:
         return (
             "refused this node: its key is not registered. Send its .pub file to the hub's "
-            "operator, whose study must list this site."
+            "operator, who must then start the hub again."
         )
     if error.code() == grpc.StatusCode.UNAUTHENTICATED:
         return "refused this node's signature. Set both clocks right: they may differ by 5 s."

@@ -59,11 +59,15 @@ def listening(
 ) -> Iterator[tuple[Link, str]]:
     """Yields the link to the study's sites, and the address, with its port if that was 0."""
     require_free_names(study.sites)
-    fleet = Fleet(read_registered(keys, study.sites), progress)
+    # A registered node that this study leaves out may connect, and waits for the next.
+    registered = dict.fromkeys([*study.sites, *(file.stem for file in sorted(keys.glob("*.pub")))])
+    fleet = Fleet(read_registered(keys, registered), progress)
     server = fleet.serve(checked_address(address), keys)
     try:
         progress(f"Listening on {server.bound_address} for {', '.join(study.sites)}")
-        yield Link(fleet, study.federation.wait_seconds, progress, watch), server.bound_address
+        link = Link(fleet, study.federation.wait_seconds, progress, watch)
+        link.keep(study.sites)
+        yield link, server.bound_address
     finally:
         server.stop(grace=None).wait()
 
@@ -87,7 +91,7 @@ def federate(
             if len(link.names) <= (study.federation.min_sites or len(study.sites)):
                 raise
             progress(f"Site {away.site} stayed away. Starting again without it")
-            link.names = {node: site for node, site in link.names.items() if site != away.site}
+            link.keep(set(link.names.values()) - {away.site})
             # A private arm's rounds now differ, so its nodes must charge them as a new run.
             checkpoint.run_id += f" without {away.site}"
         else:

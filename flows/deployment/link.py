@@ -1,7 +1,7 @@
 """The hub's grid. It waits for nodes, and sends a message again to one that has come back."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass
 
 from flwr.app import Message
@@ -60,6 +60,9 @@ class Link(InMemoryGrid):
         self._fleet, self._wait_seconds, self._tell, self._watch = fleet, wait_seconds, tell, watch
         self.names = {node: presence.site for node, presence in fleet.nodes.items()}
         self.round_trips = self.bytes_sent = 0
+
+    def keep(self, sites: Container[str]) -> None:
+        self.names = {node: site for node, site in self.names.items() if site in sites}
 
     def send_and_receive(
         self, messages: Iterable[Message], *, timeout: float | None = None
