@@ -5,7 +5,8 @@
 DATA holds training_setA and training_setB. Hospital A and two halves of B each get a node with its
 own user id and network namespace, whose only link leads to the hub's. The namespaces end with this
 script, and the machine's own network is not touched. Needs Linux, root, util-linux and iproute2.
-Sites that are already in OUT/sites are used again.
+Sites that are already in OUT/sites are used again. If other users cannot run this Python, give
+--python another of the same version.
 """
 
 import argparse
@@ -14,6 +15,7 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -37,7 +39,6 @@ STUDY = {
     },
 }
 USERS = {name: 61000 + index for index, name in enumerate(["hub", *SHARES])}
-ICUFED = [sys.executable, "-c", "from flows.cli import main; main()"]
 TOLERANCE = 0.002
 
 
@@ -151,21 +152,23 @@ def readable_sites(prefix: list[str], out: Path) -> list[str]:
     ]
 
 
-def deploy(data: Path, out: Path) -> None:
+def deploy(data: Path, out: Path, python: str) -> None:
     """Runs in the hub's namespace, with the source files hidden."""
     run("mount", "-t", "tmpfs", "none", data)
     parties = out / "parties"
+    packages = f"PYTHONPATH={Path(__file__).resolve().parents[1]}:{sysconfig.get_path('purelib')}"
+    icufed = [packages, python, "-c", "from flows.cli import main; main()"]
     with ExitStack() as stack:
         for name in SHARES:
             log = parties / f"{name}.log"
             prefix = [*own_network(name, stack, log), *as_user(name, out)]
             assert readable_sites(prefix, out) == [name]
             options = ["--hub", hub_address(name), "--key", f"{name}.key", "--device", "cpu"]
-            node = [*ICUFED, "node", "site", *options, "--hub-certificate", "hub.crt"]
+            node = [*icufed, "node", "site", *options, "--hub-certificate", "hub.crt"]
             stack.enter_context(started(*prefix, "OMP_NUM_THREADS=1", *node, log=log))
         assert readable_sites(as_user("hub", out), out) == []
         options = ["--keys", ".", "--out", "out", "--listen", "0.0.0.0"]
-        run(*as_user("hub", out), *ICUFED, "hub", "study.yml", *options)
+        run(*as_user("hub", out), *icufed, "hub", "study.yml", *options)
 
 
 def compare(out: Path) -> bool:
@@ -194,18 +197,19 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=lambda text: Path(text).resolve())
     parser.add_argument("out", type=lambda text: Path(text).resolve())
+    parser.add_argument("--python", default=sys.executable)
     parser.add_argument("--inside", action="store_true", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     data, out = arguments.data, arguments.out
     if arguments.inside:
-        return deploy(data, out)
+        return deploy(data, out, arguments.python)
     if out.is_relative_to(data):
         sys.exit("OUT cannot lie in DATA, which is hidden from the nodes.")
     build_sites(data, out / "sites")
     in_one_process(out)
     hand_out(out)
     before = os.times()
-    run("unshare", "--net", "--mount", sys.executable, __file__, data, out, "--inside")
+    run("unshare", "--net", "--mount", sys.executable, *sys.argv, "--inside")
     after = os.times()
     cpu = sum(after[2:4]) - sum(before[2:4])
     print(f"Deployed: {after.elapsed - before.elapsed:.0f} s, and {cpu:.0f} s of CPU in all")

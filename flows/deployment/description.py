@@ -1,7 +1,7 @@
 """What a site tells a hub of itself."""
 
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from expectations.disclosure import rounded_count
 from expectations.summary import Summary
@@ -31,4 +31,5 @@ def describe(name: str, site: Site, plan: TrainingPlan) -> Description:
 
 
 def _rounded(row: Row) -> Row:
-    return row._make(rounded_count(cell) if cell and type(cell) is int else cell for cell in row)
+    cells: list[Any] = [rounded_count(one) if one and type(one) is int else one for one in row]
+    return type(row)(*cells)

@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import grpc
 from cryptography.hazmat.primitives.asymmetric.ec import EllipticCurvePublicKey
@@ -51,7 +51,8 @@ class Fleet(FleetServicer):
         stores = ObjectStoreFactory()
         states = LinkStateFactory(FLWR_IN_MEMORY_DB_NAME, NoOpFederationManager(), stores)
         super().__init__(states, stores, enable_supernode_auth=True)
-        self.state, self.store, self._tell = states.state(), stores.store(), tell
+        self.state = cast(InMemoryLinkState, states.state())
+        self.store, self._tell = stores.store(), tell
         self.changed = threading.Condition()
         self.nodes = {
             self.state.create_node(
@@ -122,7 +123,6 @@ class Fleet(FleetServicer):
     def _start_run(self) -> int:
         """A run with no bundle. It lasts as long as this process, so it needs no lease."""
         state = self.state
-        assert isinstance(state, InMemoryLinkState)
         run_id = state.create_run(
             None, None, None, {}, NOOP_FEDERATION, None, NOOP_FLWR_AID, TaskType.SERVER_APP
         )

@@ -64,4 +64,4 @@ def snoozed(is_alert: Booleans, stay: Integers, hours: Floats, snooze_hours: flo
 
 def first_in_stay(rows: Integers, stay: Integers) -> Integers:
     """Of the ascending row numbers, the first of each stay."""
-    return rows[np.diff(stay[rows], prepend=-1) != 0]
+    return rows.compress(np.diff(stay[rows], prepend=-1) != 0)

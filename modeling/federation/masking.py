@@ -67,7 +67,7 @@ def masked_reply(
         result = FitRes(Status(StatusCode.OK, ""), ndarrays_to_parameters([digits]), 1, details)
         return Message(fitres_to_recorddict(result, keep_input=False), reply_to=message)
 
-    state = SecAggPlusState(**context.state.config_records.get(RECORD_KEY_STATE, {}))
+    state = SecAggPlusState(**context.state.config_records.get(RECORD_KEY_STATE, ConfigRecord()))
     stage, stages = stage_of(message), Stage.all()
     if stage not in (Stage.SETUP, stages[(stages.index(state.current_stage) + 1) % len(stages)]):
         raise Refusal(Code.MASKING_LOST)

@@ -1,11 +1,11 @@
 import json
 import os
 import subprocess
-from pathlib import Path
 
 import polars as pl
 import pytest
 
+from icufed.publishing import exclusive
 from synthetic.generate import write_source
 from tests.deployment.rig import ICUFED, largest_difference
 
@@ -24,16 +24,6 @@ arms:
   local: {model: xgboost, training: local, params: {rounds: 5}}
   private: {model: logistic, training: federated, privacy: {epsilon: 8}, params: {rounds: 2}}
 """
-
-
-def processes_naming(folder):
-    found = []
-    for file in Path("/proc").glob("[0-9]*/cmdline"):
-        try:
-            found += [file] if bytes(folder) in file.read_bytes() else []
-        except OSError:
-            continue
-    return found
 
 
 @pytest.mark.slow
@@ -57,7 +47,8 @@ def test_a_cross_validated_weaning_study_scores_as_in_one_process_and_cleans_up(
         return rows.filter(pl.col("split") == "test", pl.col("arm") != "private")
 
     deployed = scores("--deploy", "local")
-    assert processes_naming(out) == [] and list(scratch.rglob("*.key")) == []
+    with exclusive(out / "sites" / "south" / "federation" / "sent.jsonl"):  # a live node holds it
+        assert list(scratch.rglob("*.key")) == []
     assert "sums were not masked" in (out / "report.html").read_text()
     assert json.loads((out / "models/private/model.json").read_text())["privacy"]["epsilon"] <= 8
     assert (out / "sites" / "south" / "federation" / "ledger.sqlite").exists()
