@@ -11,17 +11,20 @@ sites:
   b: {source: physionet2019, input: ../data/training_setB}
 arms:
   honest_mean: {model: logistic, training: fedavg}
-  honest_clip: {model: logistic, training: fedavg, params: {update_clip: 1}}
+  honest_clip_1: {model: logistic, training: fedavg, params: {update_clip: 1}}
+  honest_clip_0.1: {model: logistic, training: fedavg, params: {update_clip: 0.1}}
   honest_median: {model: logistic, training: fedavg, params: {aggregator: median}}
   honest_trimmed_mean: {model: logistic, training: fedavg, params: {aggregator: trimmed_mean}}
   honest_krum: {model: logistic, training: fedavg, params: {aggregator: krum}}
   scaled_mean: {model: logistic, training: fedavg, stress: {update_scale: 20}}
-  scaled_clip: {model: logistic, training: fedavg, params: {update_clip: 1}, stress: {update_scale: 20}}
+  scaled_clip_1: {model: logistic, training: fedavg, params: {update_clip: 1}, stress: {update_scale: 20}}
+  scaled_clip_0.1: {model: logistic, training: fedavg, params: {update_clip: 0.1}, stress: {update_scale: 20}}
   scaled_median: {model: logistic, training: fedavg, params: {aggregator: median}, stress: {update_scale: 20}}
   scaled_trimmed_mean: {model: logistic, training: fedavg, params: {aggregator: trimmed_mean}, stress: {update_scale: 20}}
   scaled_krum: {model: logistic, training: fedavg, params: {aggregator: krum}, stress: {update_scale: 20}}
   reversed_mean: {model: logistic, training: fedavg, stress: {update_scale: -20}}
-  reversed_clip: {model: logistic, training: fedavg, params: {update_clip: 1}, stress: {update_scale: -20}}
+  reversed_clip_1: {model: logistic, training: fedavg, params: {update_clip: 1}, stress: {update_scale: -20}}
+  reversed_clip_0.1: {model: logistic, training: fedavg, params: {update_clip: 0.1}, stress: {update_scale: -20}}
   reversed_median: {model: logistic, training: fedavg, params: {aggregator: median}, stress: {update_scale: -20}}
   reversed_trimmed_mean: {model: logistic, training: fedavg, params: {aggregator: trimmed_mean}, stress: {update_scale: -20}}
   reversed_krum: {model: logistic, training: fedavg, params: {aggregator: krum}, stress: {update_scale: -20}}
