@@ -176,7 +176,7 @@ def ricus_urine(items):
 
 
 def ricus_pressors(ml_per_hour):
-    """A known dose holds for 6 h at most, and only within a run of records that spans an hour."""
+    """A known dose holds into the hour of the next, within a run of records that spans an hour."""
     return f"""
         with records as (
             select rows.patientunitstayid as stay_id, lower(drugname[:3]) as drug,
@@ -193,7 +193,8 @@ def ricus_pressors(ml_per_hour):
                 hour - lag(hour) over in_order <= 5 as is_continuing,
                 lead(hour) over in_order as next
             from records window in_order as (partition by stay_id, drug order by hour))
-        select stay_id, 60 * unnest(range(hour, if(is_continued, next, hour + 1))) as minute, score
+        select stay_id, 60 * unnest(generate_series(hour, if(is_continued, next, hour))) as minute,
+            score
         from runs where is_continued or is_continuing"""
 
 
@@ -324,7 +325,7 @@ def test_every_difference_from_ricu_comes_from_a_named_rule(warehouse, organ):
         print(f"  {rule}: {(after > before).sum()} up, {(after < before).sum()} down")
 
     assert len(ours) == 146_027
-    assert (steps["ricu's rules"] == ricu).mean() >= 0.998
+    assert (steps["ricu's rules"] == ricu).mean() >= 0.999
     assert (ours == ricu).mean() >= LEAST_AGREEMENT[organ]
     # Carrying forward can only fill an empty window, or outscore urine with an older creatinine.
     uncarried = steps["24 clock hours"]

@@ -4,8 +4,10 @@ import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
 
-from flows.build import build_site
+from dbt_project.runner import run_dbt
+from dbt_project.settings import validated
 from icufed.database import connect
+from icufed.site import Site
 from synthetic.generate import source_stay_id, write_source
 from synthetic.simulation.cohort import simulate
 
@@ -21,7 +23,10 @@ EPISODES = """select source_stay_id, date_diff('minute', admitted_at, reduced_at
 def built(source, stays, folder):
     """Hourly SOFA and PEEP episodes, by the cohort's number of the stay and minutes into it."""
     write_source(source, stays, SEED, folder / "files", is_clean=True)
-    site = build_site(source, folder / "files", folder / "site", tasks=["weaning"])
+    site = Site(folder, source, ["weaning"], validated(source, {}), True, "", {})
+    only_what_is_compared = ["--select", "+sofa_hourly", "+peep_episode"]
+    without_tests = ["--resource-type", "model", "--resource-type", "seed"]
+    run_dbt(site, ["build", *only_what_is_compared, *without_tests], input_folder=folder / "files")
     numbers = {source_stay_id(source, stay): stay for stay in range(stays)}
     stay = pl.col("source_stay_id").replace_strict(numbers).alias("stay")
     with connect(site.warehouse) as warehouse:
