@@ -157,6 +157,11 @@ class TrainingPlan(Settings):
         if not is_plain and not self.is_sepsis:
             raise ValueError("Weaning has no onset: drop `label` and `target`.")
         for name, arm in self.arms.items():
+            if self.target != "label" and arm.stress.membership:
+                raise ValueError(
+                    f"Arm '{name}': the membership test needs the default target. A graded one "
+                    "would itself tell training patients from others."
+                )
             if not is_plain and arm.privacy:
                 raise ValueError(
                     f"Arm '{name}' is private, which needs the default label and target."

@@ -53,7 +53,7 @@ class Curator:
             for share in (labels, 1 - labels)
         ]
         total = clipped_sum((np.column_stack(by_patient) / caps).clip(0, 1), np.sqrt(2))
-        return np.maximum(_noised(total, np.sqrt(2) * self._noise.of_counts) * caps, 1)
+        return np.asarray(_noised(total, np.sqrt(2) * self._noise.of_counts) * caps).clip(min=1)
 
 
 def clipped_sum(vectors: NDArray[Any], clip: float) -> NDArray[np.float64]:

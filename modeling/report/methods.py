@@ -170,7 +170,7 @@ def _fits(subject: Subject, study: StudyFacts) -> Table:
 
 
 def _settings(subject: Subject, study: StudyFacts) -> Table:
-    unused = _WEANING_SETTINGS if study.plan.is_sepsis else _SEPSIS_SETTINGS
+    unused: tuple[str, ...] = _WEANING_SETTINGS if study.plan.is_sepsis else _SEPSIS_SETTINGS
     sites = list(study.sites.values())
     if all(site.settings["sepsis_definition"] == "supplied" for site in sites):
         unused += ("sofa_", "suspicion", "cultures", "intubated_")

@@ -192,3 +192,15 @@ def test_stratified_splits_and_an_unknown_bad_client_are_refused(tmp_path):
         run(sites, {"arm": ARMS["trees"]})
     with pytest.raises(InputError, match="Unknown client 'a/MICU2'"):
         run(sites, {"arm": BAD | {"stress": {"update_scale": 20, "client": "a/MICU2"}}})
+
+
+def test_the_membership_test_refuses_a_graded_target():
+    with pytest.raises(ValidationError, match="needs the default target"):
+        TrainingPlan(task=TASK, target="graded", arms={"arm": ARMS["honest"]})
+
+
+def test_a_weaning_site_too_small_to_learn_from_still_gets_probabilities(tmp_path):
+    rows = windows(20).rename({"label_6h": "label"})
+    sites = {"a": write_site(tmp_path / "a", rows, task="weaning")}
+    _, predictions = run(sites, {name: ARMS[name] for name in ("trees", "linear")}, task="weaning")
+    assert predictions["score"].is_between(0, 1).all()
