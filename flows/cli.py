@@ -97,8 +97,9 @@ def build(
     from flows.build import build_site
     from flows.site_summary import site_summary
     from flows.terminal import progress
+    from icufed.site import Setting
 
-    settings = {}
+    settings: dict[str, Setting] = {}
     for pair in set_ or []:
         name, equals, value = pair.partition("=")
         if not equals:

@@ -1,6 +1,7 @@
 """Run a study on this machine."""
 
 from pathlib import Path
+from typing import cast
 
 from dbt_project.loading.layout import locate
 from flows.deployment.records import require_deployable
@@ -26,11 +27,9 @@ def run_study(
         from flows.study_flow import StepError, study_flow
 
         try:
-            outcome = study_flow(study, out, progress, is_deployed=is_deployed)
+            return cast(Outcome, study_flow(study, out, progress, is_deployed=is_deployed))
         except StepError as failure:
             raise failure.__cause__ or failure from None
-    assert outcome
-    return outcome
 
 
 def fail_early(study: Study) -> None:

@@ -23,7 +23,7 @@ from expectations.gate import recorded_results
 from flows.build import build_site
 from flows.run import fail_early
 from flows.study import load_study
-from flows.study_flow import StepError, as_task, run_steps
+from flows.study_flow import StepError, run_steps, run_task
 from icufed.errors import InputError, unknown_name
 from icufed.site import Setting
 
@@ -40,7 +40,7 @@ class ScheduledStudy(BaseModel):
 
     def run(self) -> list[dict[str, str]]:
         # The file is read for each run, so that an edit needs no restart.
-        study = as_task("read the study", lambda: load_study(self.study))()
+        study = run_task("read the study", lambda: load_study(self.study))
         outcome = run_steps(study, self.out, _log, skip_if_current=True)
         if outcome is None:
             return [{"Result": "Nothing has changed, so nothing was trained."}]
@@ -65,7 +65,7 @@ class ScheduledBuild(BaseModel):
 
     def run(self) -> list[dict[str, str]]:
         arguments = self.source, self.input, self.out, self.tasks, self.settings
-        site = as_task("build", lambda: build_site(*arguments, _log))()
+        site = run_task("build", lambda: build_site(*arguments, _log))
         return [
             {"Check": result.check.name, "Task": result.task or "", "Result": result.verdict}
             for result in recorded_results(site)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from prefect import Task, flow, task
 from prefect.cache_policies import NO_CACHE
@@ -39,32 +39,36 @@ def run_steps(
         with ThreadPoolTaskRunner(max_workers=_builds_at_once()) as runner:
             builds = {
                 name: runner.submit(
-                    as_task(f"build {name}", partial(steps.build, study, name, out, progress)), {}
+                    _task(f"build {name}", partial(steps.build, study, name, out, progress)), {}
                 )
                 for name in study.sites
             }
             sites = {name: build.result() for name, build in builds.items()}
         if skip_if_current and results.holds_run(steps.identity(study, sites)):
             return None
-        checks = as_task("check", lambda: steps.check(study, sites))()
+        checks = run_task("check", lambda: steps.check(study, sites))
         if is_deployed:
             from flows.deployment.local import run_locally
 
-            return as_task("federate", lambda: run_locally(study, sites, results, progress))()
-        training = as_task("train", lambda: steps.train(study, sites, results, progress))()
+            return run_task("federate", lambda: run_locally(study, sites, results, progress))
+        training = run_task("train", lambda: steps.train(study, sites, results, progress))
         progress("Evaluating")
-        evaluation = as_task("evaluate", lambda: steps.evaluate(study, sites, results))()
+        evaluation = run_task("evaluate", lambda: steps.evaluate(study, sites, results))
         progress("Writing the report")
         found = checks, training, evaluation, results
-        return as_task(
+        return run_task(
             "report", lambda: steps.report(study, sites, steps.describe(study, sites), *found)
-        )()
+        )
 
 
 study_flow = flow(run_steps, name="icufed-study", validate_parameters=False, persist_result=False)
 
 
-def as_task(name: str, step: Callable[[], Value]) -> Task[[], Value]:
+def run_task(name: str, step: Callable[[], Value]) -> Value:
+    return cast(Callable[[], Value], _task(name, step))()
+
+
+def _task(name: str, step: Callable[[], Value]) -> Task[[], Value]:
     """Prefect gets no argument to inspect and stores no result. Builds have their own cache."""
 
     def run() -> Value:

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from pathlib import Path
+from types import UnionType
 from typing import Any, TypeVar, get_args
 
 import yaml
@@ -66,4 +67,6 @@ def _keys_at(model: Any, path: Sequence[str]) -> list[str]:
     for key in path:
         fields = getattr(model, "model_fields", None)
         model = fields[key].annotation if fields else get_args(model)[-1]
+        if isinstance(model, UnionType):
+            model = get_args(model)[0]
     return list(getattr(model, "model_fields", ()))

@@ -22,7 +22,9 @@ class CheckError(IcufedError):
 
 def unknown_name(kind: str, name: str, known: Iterable[str]) -> InputError:
     """The error for a misspelt name, with the nearest valid one or else all of them."""
-    choices = list(known)
-    nearest = get_close_matches(name.lower(), choices, n=1)
-    hint = f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {', '.join(choices)}."
+    choices = {choice.lower(): choice for choice in known}
+    if nearest := get_close_matches(name.lower(), choices, n=1):
+        hint = f"Did you mean '{choices[nearest[0]]}'?"
+    else:
+        hint = f"Choose from: {', '.join(choices.values())}."
     return InputError(f"Unknown {kind} '{name}'. {hint}")
