@@ -116,7 +116,8 @@ def _sample(scratch: duckdb.DuckDBPyConnection, features: Features) -> bool:
             min(occurred_at) filter (variable = 'weight') over (partition by person_id)
                 as first_weight_at
         from built.staging.events
-        where person_id in (select person_id from candidates)
+        -- Monitors give most of the events, and none of the situations.
+        where person_id in (select person_id from candidates) and kind <> 'vital'
     """)
     situations = [
         "true",
