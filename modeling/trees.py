@@ -15,6 +15,8 @@ Tree = dict[str, Any]
 
 NO_CHILD = -1
 NO_PARENT = 2**31 - 1
+STATISTICS = ("base_weights", "loss_changes", "sum_hessian")
+"""What XGBoost keeps of each node for SHAP values and importance. Scoring needs none."""
 
 
 class TreePredictor(Predictor):
@@ -90,14 +92,22 @@ def scaled(tree: Tree, factor: float) -> Tree:
     }
 
 
+def without_statistics(tree: Tree) -> Tree:
+    return tree | dict.fromkeys(STATISTICS, [0.0] * len(tree["parents"]))
+
+
 def tree_from_nodes(
     left: NDArray[Any],
     right: NDArray[Any],
     feature: NDArray[Any],
     threshold_or_value: NDArray[Any],
     is_missing_left: NDArray[Any],
+    **statistics: NDArray[Any],
 ) -> Tree:
-    """A tree from arrays over its nodes, root first. A value under the threshold goes left."""
+    """A tree from arrays over its nodes, root first. A value under the threshold goes left.
+
+    `statistics` are any of `STATISTICS`.
+    """
     # XGBoost needs each right child to directly follow its sibling.
     inner = np.flatnonzero(left != NO_CHILD)
     order = np.concatenate([[0], np.column_stack([left[inner], right[inner]]).ravel()])
@@ -112,7 +122,7 @@ def tree_from_nodes(
         "split_conditions": threshold_or_value[order].astype(float),
         "default_left": is_missing_left[order].astype(int),
         "split_type": zeros.astype(int),
-        **dict.fromkeys(["base_weights", "loss_changes", "sum_hessian"], zeros),
+        **{name: statistics.get(name, zeros)[order] for name in STATISTICS},
         **dict.fromkeys(
             ["categories", "categories_nodes", "categories_segments", "categories_sizes"], zeros[:0]
         ),

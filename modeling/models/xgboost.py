@@ -15,14 +15,15 @@ Share = Annotated[float, Field(gt=0, le=1)]
 class XGBoost(Model):
     family = "boosted trees"
 
-    rounds: PositiveInt = 600
-    patience: PositiveInt = 40
-    learning_rate: Annotated[PositiveFloat, Search(0.01, 0.3)] = 0.05
+    rounds: PositiveInt = 900
+    patience: PositiveInt = 64
+    learning_rate: Annotated[PositiveFloat, Search(0.01, 0.3)] = 0.06
     max_depth: Annotated[PositiveInt, Search(3, 10)] = 6
     min_child_weight: Annotated[NonNegativeFloat, Search(0.5, 100)] = 1
-    reg_lambda: Annotated[NonNegativeFloat, Search(1, 300)] = 30
-    subsample: Annotated[Share, Search(0.5, 1)] = 0.8
-    colsample_bytree: Annotated[Share, Search(0.1, 1)] = 0.3
+    reg_lambda: Annotated[NonNegativeFloat, Search(1, 1000)] = 150
+    subsample: Annotated[Share, Search(0.3, 1)] = 0.5
+    colsample_bytree: Annotated[Share, Search(0.1, 1)] = 0.25
+    colsample_bynode: Annotated[Share, Search(0.1, 1)] = 0.3
     num_parallel_tree: PositiveInt = 1
     max_bin: Annotated[int, Field(ge=2)] = 64
 

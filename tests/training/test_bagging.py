@@ -8,7 +8,7 @@ from modeling.reading import Reader
 from modeling.trees import trees_of
 from tests.training.sites import federate, job_and_clients, two_sites, windows, write_site
 
-EXACT = {"subsample": 1, "colsample_bytree": 1}
+EXACT = {"subsample": 1, "colsample_bytree": 1, "colsample_bynode": 1}
 
 
 @pytest.fixture(scope="module")

@@ -13,6 +13,8 @@ from modeling.models.xgboost import XGBoost
 from modeling.rows import Floats, Rows
 from modeling.trees import Tree
 
+_LEAST_CURVATURE = 1e-6
+
 
 def leaf_sums(shapes: Sequence[Shape], rows: Rows, columns: Floats, margins: Floats) -> Arrays:
     """The log loss's `gradient` summed in each leaf, and its `hessian` in each pair of leaves.
@@ -38,13 +40,22 @@ def boosted(shapes: Sequence[Shape], totals: Arrays, model: XGBoost) -> list[Tre
     starts, gradient = _starts(shapes), totals["gradient"].astype(np.float64)
     hessian = np.zeros((starts[-1], starts[-1]))
     hessian[np.triu_indices_from(hessian)] = totals["hessian"]
-    curvature = hessian.diagonal() + model.reg_lambda
     trees = []
     for shape, span in zip(shapes, map(slice, starts, starts[1:]), strict=True):
-        values = -model.learning_rate * gradient[span] / curvature[span]
+        slope, cover = shape.node_sums(gradient[span]), shape.node_sums(hessian.diagonal()[span])
+        steps = -slope / np.maximum(cover + model.reg_lambda, _LEAST_CURVATURE)
+        values = model.learning_rate * steps[shape.leaves]
+        gains = _split_gains(shape, -slope * steps)
+        trees.append(shape.tree(values, base_weights=steps, loss_changes=gains, sum_hessian=cover))
+        # The later shapes' gradients, once this tree is added.
         gradient += values @ hessian[span]
-        trees.append(shape.tree(values))
     return trees
+
+
+def _split_gains(shape: Shape, scores: NDArray[np.float64]) -> NDArray[np.float64]:
+    inner, gains = [split.node for split in shape.splits], np.zeros_like(scores)
+    gains[inner] = scores[1::2] + scores[2::2] - scores[inner]
+    return gains
 
 
 def _starts(shapes: Sequence[Shape]) -> NDArray[np.intp]:

@@ -5,11 +5,12 @@ from collections.abc import Mapping
 
 import numpy as np
 from pydantic import NonNegativeInt, PositiveInt
+from scipy.special import expit
 
 from icufed.errors import InputError
 from modeling.federation.boosting.leaves import boosted, leaf_sums
 from modeling.federation.boosting.personal import personalised
-from modeling.federation.boosting.proposals import Proposer
+from modeling.federation.boosting.proposals import Grower, Pruner
 from modeling.federation.boosting.shapes import Shape, pack_shapes, unpack_shapes
 from modeling.federation.ensemble import Ensemble
 from modeling.federation.method import Hub, Method, Node, Step
@@ -17,7 +18,7 @@ from modeling.federation.refusals import Code, Refusal
 from modeling.learning import Arrays, Fit, Predictor, Stopping, round_seed
 from modeling.models.xgboost import XGBoost
 from modeling.rows import Floats
-from modeling.trees import TreePredictor
+from modeling.trees import Tree, TreePredictor, assemble, without_statistics
 
 
 class Boosting(Method[XGBoost]):
@@ -26,7 +27,7 @@ class Boosting(Method[XGBoost]):
     rounds: PositiveInt = 28
     patience: PositiveInt = 2
     shapes_per_round: PositiveInt = 32
-    """Over all sites. The sums grow with its square."""
+    """Over all sites. The sums grow with the square of the leaves in a round."""
     max_leaves: PositiveInt = 16
     min_patients: PositiveInt = 10
     """Of the proposing site's own, in every leaf and on each side of every threshold."""
@@ -36,17 +37,21 @@ class Boosting(Method[XGBoost]):
     def coordinate(self, model: XGBoost, hub: Hub) -> Fit:
         ensemble = Ensemble(hub.census.log_odds)
         stopping = Stopping(hub.census, self.patience)
+        trees: list[Tree] = []
         for done in range(self.rounds + 1):
             shapes = self.gather_shapes(hub, ensemble) if done < self.rounds else []
             totals = hub.total("sum_leaves", ensemble.arrays() | {"shapes": pack_shapes(shapes)})
             if done and stopping.improves(done, totals["loss"].item()):
-                best = ensemble
+                kept = len(trees)
             if stopping.is_over:
                 break
-            ensemble = ensemble.with_batch(boosted(shapes, totals, model))
-        shared = best.predictor(hub.inputs)
-        trees = shared.booster.num_boosted_rounds()
-        return Fit(shared, stopping.best_loss, stopping.best_round, trees)
+            batch = boosted(shapes, totals, model)
+            trees += batch
+            ensemble = ensemble.with_batch([without_statistics(tree) for tree in batch])
+        booster = assemble(trees[:kept], len(hub.inputs), expit(ensemble.intercept))
+        return Fit(
+            TreePredictor(booster, hub.inputs), stopping.best_loss, stopping.best_round, kept
+        )
 
     def gather_shapes(self, hub: Hub, ensemble: Ensemble) -> list[Shape]:
         """The next batch. The rest of a round does not depend on where its shapes came from."""
@@ -78,16 +83,17 @@ class Boosting(Method[XGBoost]):
         ensemble, census = Ensemble.from_arrays(arrays), node.data.census
         if not census.can_train:
             return {"shapes": pack_shapes([])}
-        if "proposer" not in node.cache:
-            proposer = Proposer(model, node.data.train, _columns(node), self.min_patients)
-            node.cache["proposer"] = proposer
+        if "grower" not in node.cache:
+            node.cache["grower"] = Grower(model, node.data.train, node.seed)
+            node.cache["pruner"] = Pruner(node.data.train, _columns(node), self.min_patients)
         # Sites draw different columns, so that their shapes differ.
         seed = round_seed(node.seed + int(census.size), len(ensemble.batches))
         params = model.booster_params(seed, node.device)
         params |= {"max_leaves": self.max_leaves, "grow_policy": "lossguide"}
         count = math.ceil(self.shapes_per_round * census.size / arrays["size"].item())
         margins, _ = ensemble.margins(node)
-        return {"shapes": pack_shapes(node.cache["proposer"].shapes(params, margins, count))}
+        trees = node.cache["grower"].trees(params, margins, count, turn=len(ensemble.batches))
+        return {"shapes": pack_shapes(node.cache["pruner"].shapes(trees))}
 
     def _sum_leaves(self, model: XGBoost, node: Node, arrays: Arrays) -> Arrays:
         """The sums for a batch of shapes, and the validation loss of the ensemble without them."""

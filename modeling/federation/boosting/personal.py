@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy.optimize import brentq
 from scipy.special import expit
 
-from modeling.federation.boosting.proposals import grown
+from modeling.federation.boosting.proposals import Grower
 from modeling.federation.method import Node
 from modeling.models.xgboost import XGBoost
 from modeling.rows import Floats, Rows
@@ -32,7 +32,7 @@ def personalised(
         added, train_margins, margins = [_constant(shift)], train_margins + shift, margins + shift
 
     params = model.booster_params(node.seed, node.device)
-    trees = grown(params, model.matrix(train), train_margins, max_trees)
+    trees = Grower(model, train, node.seed).trees(params, train_margins, max_trees, turn=0)
     gains = {0: 0.0}
     for count in range(len(trees), 0, -TREES_BETWEEN_CHECKS):
         change = margins_of(assemble(trees[:count], len(shared.inputs)), validation.x)

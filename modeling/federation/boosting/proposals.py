@@ -13,17 +13,36 @@ from modeling.rows import Floats, Rows
 from modeling.trees import NO_CHILD, Tree, trees_of
 
 
-class Proposer:
-    def __init__(self, model: XGBoost, rows: Rows, columns: Floats, min_patients: int) -> None:
-        self.matrix = model.matrix(rows)
+class Grower:
+    """Boosts on one part of a site's rows at a time, in place of XGBoost's `subsample`, which
+    spends as long on a row that it leaves out as on one that it keeps."""
+
+    def __init__(self, model: XGBoost, rows: Rows, seed: int) -> None:
+        self._model, self._rows = model, rows
+        self._count = min(int(1 / model.subsample), len(rows))
+        self._parts = np.random.default_rng(seed).permutation(len(rows)) % self._count
+        self._matrices: dict[int, xgboost.DMatrix] = {}
+
+    def trees(self, params: dict[str, Any], margins: Floats, count: int, turn: int) -> list[Tree]:
+        """Boost on from `margins`, with the part whose turn it is."""
+        part = turn % self._count
+        is_in_part = self._parts == part
+        if part not in self._matrices:
+            self._matrices[part] = self._model.matrix(self._rows[is_in_part])
+        self._matrices[part].set_base_margin(margins[is_in_part])
+        params = params | {"base_score": 0.5, "subsample": self._model.subsample * self._count}
+        return trees_of(xgboost.train(params, self._matrices[part], count))
+
+
+class Pruner:
+    def __init__(self, rows: Rows, columns: Floats, min_patients: int) -> None:
         self._columns, self._min_patients = columns, min_patients
         self._patients = np.unique(rows.person_id, return_inverse=True)[1]
         self._allowed_by_input: dict[int, range] = {}
 
-    def shapes(self, params: dict[str, Any], margins: Floats, count: int) -> list[Shape]:
-        """Boost on from `margins`. A tree with no split left after pruning is dropped."""
-        shapes = map(self._pruned, grown(params, self.matrix, margins, count))
-        return [shape for shape in shapes if shape.splits]
+    def shapes(self, trees: list[Tree]) -> list[Shape]:
+        """A tree with no split left after pruning is dropped."""
+        return [shape for shape in map(self._pruned, trees) if shape.splits]
 
     def _pruned(self, tree: Tree) -> Shape:
         splits: list[Split] = []
@@ -39,6 +58,10 @@ class Proposer:
                 pending.append((tree["left_children"][source], 2 * len(splits) + 1, left))
                 pending.append((tree["right_children"][source], 2 * len(splits) + 2, right))
                 splits.append(split)
+            else:
+                # The split is left out, and its larger side's subtree takes all of its rows.
+                larger = "left_children" if len(left) > len(right) else "right_children"
+                pending.append((tree[larger][source], node, rows))
         return Shape(tuple(splits))
 
     def _on_grid(self, tree: Tree, source: int, node: int) -> Split:
@@ -66,10 +89,3 @@ class Proposer:
 
     def _has_enough_patients(self, rows: NDArray[np.intp]) -> bool:
         return np.count_nonzero(np.bincount(self._patients.take(rows))) >= self._min_patients
-
-
-def grown(
-    params: dict[str, Any], matrix: xgboost.DMatrix, margins: Floats, count: int
-) -> list[Tree]:
-    matrix.set_base_margin(margins)
-    return trees_of(xgboost.train(params | {"base_score": 0.5}, matrix, count))

@@ -48,7 +48,15 @@ class Shape:
             nodes += (nodes == split.node) * (descent + split.goes_right(columns[split.input]))
         return np.searchsorted(self.leaves, np.arange(last_node + 1)).take(nodes)
 
-    def tree(self, leaf_values: NDArray[Any]) -> Tree:
+    def node_sums(self, by_leaf: NDArray[Any]) -> NDArray[np.float64]:
+        """For each node, the sum over the leaves under it."""
+        sums = np.zeros(2 * len(self.splits) + 1)
+        sums[self.leaves] = by_leaf
+        for index, split in reversed(list(enumerate(self.splits))):
+            sums[split.node] = sums[2 * index + 1] + sums[2 * index + 2]
+        return sums
+
+    def tree(self, leaf_values: NDArray[Any], **statistics: NDArray[Any]) -> Tree:
         inner, inputs, grid_points, is_missing_left = np.array(self.splits).T
         size = 2 * len(inner) + 1
         left, values = np.full(size, NO_CHILD), np.zeros(size, dtype=np.float32)
@@ -56,7 +64,7 @@ class Shape:
         left[inner] = np.arange(1, size, 2)
         features[inner], defaults[inner] = inputs, is_missing_left
         values[inner], values[self.leaves] = GRID[grid_points], leaf_values
-        return tree_from_nodes(left, left + 1, features, values, defaults)
+        return tree_from_nodes(left, left + 1, features, values, defaults, **statistics)
 
 
 def pack_shapes(shapes: Sequence[Shape]) -> NDArray[np.uint16]:

@@ -1,0 +1,17 @@
+# The same, where each hospital's medical, surgical and unnamed units train as three clients.
+title: Federated boosting at six clients
+task: sepsis_vitals
+horizon_hours: 6
+features: extended
+target: graded
+negatives_per_positive: 5
+seed: 2026
+folds: 5
+clients: care_unit
+sites:
+  a: {source: physionet2019, input: ../data/training_setA}
+  b: {source: physionet2019, input: ../data/training_setB}
+arms:
+  federated: {model: xgboost, training: federated}
+  pooled: {model: xgboost, training: pooled}
+  local: {model: xgboost, training: local}
