@@ -78,7 +78,11 @@ def node(
     min_patients: Annotated[int, Option(help="The fewest that a figure may rest on.")] = 10,
     min_sites: Annotated[int, Option(help="The fewest in a masked sum.")] = 3,
     epsilon_limit: Annotated[
-        float | None, Option(help="Train only private arms, up to this budget over all studies.")
+        float | None,
+        Option(
+            help="Train only private arms, up to this budget over all studies. Evaluation is "
+            "outside it."
+        ),
     ] = None,
     delta_limit: Annotated[float, Option(help="The delta of that budget.")] = 1e-4,
     device: Annotated[Literal["auto", "cpu", "cuda"], Option(help="Where to train.")] = "auto",

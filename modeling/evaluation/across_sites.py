@@ -25,6 +25,8 @@ Metrics = Mapping[str, Estimate]
 COMPARED_METRICS = ("auroc", "auprc", "brier", "detection_rate", "utility")
 _SITES_AT_ONCE = 2
 _DECISION_POINTS = 50
+_AREAS = ("auroc", "auprc")
+_MOST_BINNING_ERROR = 0.005
 
 
 def evaluate(sites: Mapping[str, SiteEvaluator], plan: EvaluationPlan) -> Evaluation:
@@ -114,14 +116,16 @@ def _means(places: Mapping[str, Metrics]) -> Metrics:
 def _from_histograms(parts: Sequence[ArmAggregates]) -> Summary:
     """Pooled metrics that need the ranks of all rows. They have no interval."""
     site = parts[0].views[OVERALL].statistics
-    names = ["auroc", "auprc", *(name for shares in LEAD_QUANTILES.values() for name in shares)]
+    names = [*_AREAS, *(name for shares in LEAD_QUANTILES.values() for name in shares)]
     withheld = Estimate.undefined(too_few(max(sent.min_patients for sent in parts)))
     found = dict.fromkeys(names, withheld) | {"threshold": site["threshold"]}
     if scores := _sum(sent.scores for sent in parts):
-        found |= {
-            name: Estimate.of(np.array([area]), "the eligible test windows hold only one class")
-            for name, area in zip(("auroc", "auprc"), areas(scores), strict=True)
-        }
+        for name, area in zip(_AREAS, areas(scores), strict=True):
+            found[name] = (
+                Estimate.undefined("a site's bins are too wide to give it")
+                if any(_binning_error(sent, name) > _MOST_BINNING_ERROR for sent in parts)
+                else Estimate.of(np.array([area]), "the eligible test windows hold only one class")
+            )
     if leads := _sum(sent.lead_hours for sent in parts):
         for cap, shares in LEAD_QUANTILES.items():
             counts = (leads.counts * (leads.scores <= cap))[:, np.newaxis]
@@ -130,6 +134,13 @@ def _from_histograms(parts: Sequence[ArmAggregates]) -> Summary:
                 for name, share in shares.items()
             }
     return Summary({}, {name: estimate for name, estimate in found.items() if name in site})
+
+
+def _binning_error(sent: ArmAggregates, name: str) -> float:
+    """How far a site's merged bins miss the exact area that it sent beside them."""
+    if not sent.min_patients or not sent.scores:
+        return 0
+    return abs(areas(sent.scores)[_AREAS.index(name)] - sent.views[OVERALL].statistics[name].value)
 
 
 def _sum(histograms: Iterable[Histogram | None]) -> Histogram | None:

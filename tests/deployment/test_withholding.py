@@ -60,6 +60,12 @@ def test_large_sites_give_their_exact_figures_and_the_pooled_ones_barely_move():
         )
 
 
+def test_a_pooled_auroc_is_not_given_from_bins_that_miss_a_sites_own():
+    guarded = evaluated(10, a=site(150, 1), b=site(1000, 2))
+    assert guarded.result("good", "a", "auroc").low
+    assert guarded.result("good", POOLED, "auroc").reason == "a site's bins are too wide to give it"
+
+
 def test_a_site_with_three_septic_patients_gives_a_rounded_auroc_and_none_of_their_counts(tmp_path):
     rows = site(200, 3)
     septic = rows.filter(split="test", label=1)["person_id"].unique().sort()

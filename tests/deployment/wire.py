@@ -100,4 +100,4 @@ def _is_telling(values):
 def _pairs(rows):
     """Four bytes would match masked sums by chance, so single precision is sought in pairs."""
     pairs = np.stack([rows[:, :-1].ravel(), rows[:, 1:].ravel()], axis=1)
-    return pairs[_is_telling(pairs).all(axis=1)]
+    return pairs[_is_telling(pairs).any(axis=1)]
