@@ -4,7 +4,6 @@ The server learns when a run starts, which step failed, and the summary. It send
 it cannot choose what is read or written.
 """
 
-import os
 import sys
 from pathlib import Path
 from zoneinfo import available_timezones
@@ -12,9 +11,8 @@ from zoneinfo import available_timezones
 from prefect import flow, get_client
 from prefect.artifacts import create_table_artifact
 from prefect.schedules import Cron
-from prefect.settings import get_current_settings
-from prefect.types.entrypoint import EntrypointType
-from pydantic import BaseModel, TypeAdapter
+from prefect.settings import get_current_settings, temporary_settings
+from pydantic import BaseModel
 from slugify import slugify
 
 from dbt_project.loading.layout import locate
@@ -22,13 +20,14 @@ from dbt_project.settings import tasks_to_build, validated
 from expectations.gate import recorded_results
 from flows.build import build_site
 from flows.run import fail_early
+from flows.steps import Progress
 from flows.study import load_study
 from flows.study_flow import StepError, run_steps, run_task
+from flows.terminal import progress
 from icufed.errors import InputError, unknown_name
 from icufed.site import Setting
 
-_JOB_VARIABLE = "ICUFED_SCHEDULED_JOB"
-_RETRY_DELAY_SECONDS = "60"
+_RETRY_DELAY_SECONDS = 60
 
 
 class ScheduledStudy(BaseModel):
@@ -38,10 +37,10 @@ class ScheduledStudy(BaseModel):
     def fail_early(self) -> None:
         fail_early(load_study(self.study))
 
-    def run(self) -> list[dict[str, str]]:
+    def run(self, show: Progress) -> list[dict[str, str]]:
         # The file is read for each run, so that an edit needs no restart.
         study = run_task("read the study", lambda: load_study(self.study))
-        outcome = run_steps(study, self.out, _log, skip_if_current=True)
+        outcome = run_steps(study, self.out, show, skip_if_current=True)
         if outcome is None:
             return [{"Result": "Nothing has changed, so nothing was trained."}]
         _log(str(outcome))
@@ -63,9 +62,9 @@ class ScheduledBuild(BaseModel):
         validated(self.source, self.settings)
         locate(self.source, self.input)
 
-    def run(self) -> list[dict[str, str]]:
+    def run(self, show: Progress) -> list[dict[str, str]]:
         arguments = self.source, self.input, self.out, self.tasks, self.settings
-        site = run_task("build", lambda: build_site(*arguments, _log))
+        site = run_task("build", lambda: build_site(*arguments, show))
         return [
             {"Check": result.check.name, "Task": result.task or "", "Result": result.verdict}
             for result in recorded_results(site)
@@ -73,17 +72,6 @@ class ScheduledBuild(BaseModel):
 
 
 Job = ScheduledStudy | ScheduledBuild
-
-
-@flow(name="icufed", persist_result=False)
-def scheduled_flow() -> None:
-    job: Job = TypeAdapter(Job).validate_json(os.environ[_JOB_VARIABLE])
-    try:
-        summary = job.run()
-    except StepError as error:
-        _log(f"Error: {error.__cause__}")
-        raise
-    create_table_artifact(summary, key=f"icufed-{_name(job)}", description="Summary")
 
 
 def serve(job: Job, cron: str, time_zone: str, retries: int) -> None:
@@ -98,21 +86,28 @@ def serve(job: Job, cron: str, time_zone: str, retries: int) -> None:
         ) from error
     job.fail_early()
     url = _server_url()
-    # Each run is a new process. Its logs stay here, since an error may quote a patient's row.
-    os.environ[_JOB_VARIABLE] = job.model_dump_json()
-    os.environ.update(
-        PREFECT_FLOWS_DEFAULT_RETRIES=str(retries), PREFECT_LOGGING_TO_API_ENABLED="false"
-    )
-    os.environ.setdefault("PREFECT_FLOWS_DEFAULT_RETRY_DELAY_SECONDS", _RETRY_DELAY_SECONDS)
+    delay = get_current_settings().flows.default_retry_delay_seconds or _RETRY_DELAY_SECONDS
+
+    @flow(name="icufed", retries=retries, retry_delay_seconds=delay, persist_result=False)
+    def scheduled() -> None:
+        _run(job)
+
     _log(f"Serving icufed/{_name(job)} on {url}, at '{cron}' ({time_zone}). Ctrl+C stops.")
-    scheduled_flow.serve(
-        _name(job),
-        schedule=schedule,
-        limit=1,
-        global_limit=1,
-        print_starting_message=False,
-        entrypoint_type=EntrypointType.MODULE_PATH,
-    )
+    # Logs stay here, since an error may quote a patient's row.
+    with temporary_settings({"logging.to_api.enabled": False}):
+        scheduled.serve(
+            _name(job), schedule=schedule, limit=1, global_limit=1, print_starting_message=False
+        )
+
+
+def _run(job: Job) -> None:
+    try:
+        with progress() as show:
+            summary = job.run(show)
+    except StepError as error:
+        _log(f"Error: {error.__cause__}")
+        raise
+    create_table_artifact(summary, key=f"icufed-{_name(job)}", description="Summary")
 
 
 def _server_url() -> str:
