@@ -85,7 +85,7 @@ class Scope:
 
     def bounded(self, value: Value, kept: Container[Bound], action: str) -> Value:
         """Hand each need on to the kept bounds that cannot be earlier than it."""
-        needs, result = set(), Value(value.faults, marks=value.marks)
+        needs, unmet, result = set(), [], Value(value.faults, marks=value.marks)
         for need in value.needs:
             later = self.order.not_before(need.bounds)
             if INPUT_CLOCK in later:
@@ -93,7 +93,10 @@ class Scope:
             if bounds := frozenset(one for one in later if one in kept or self._is_outer(one)):
                 needs.add(Need(need.origin, bounds))
             else:
-                result |= self.fault("look_ahead", f"{action} with no limit on {need.origin}")
+                unmet.append(need.origin)
+        if unmet:  # One is enough to name, and an event's own time is the plainest.
+            origin = min(unmet, key=lambda name: (not name.startswith("events."), name))
+            result |= self.fault("look_ahead", f"{action} with no limit on {origin}")
         return result | Value(needs=frozenset(needs))
 
     def _is_outer(self, bound: Bound) -> bool:
