@@ -60,7 +60,7 @@
 
 - name: one_unit_per_item
   severity: warning
-  reason: An item has one conversion factor, so values in a second unit may be wrong.
+  reason: An item has one conversion factor, so a second unit must be only another spelling.
   query: |
     select variable as subject, max(units) as units
     from (
