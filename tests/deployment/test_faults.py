@@ -170,3 +170,19 @@ def test_a_failed_run_leaves_the_earlier_results(rig):
     with pytest.raises(InputError, match="unmasked"):
         rig.hub(study({"averaged": FEDAVG}, "ab"))
     assert (rig.out / "report.html").read_text() == "earlier"
+
+
+def test_sites_too_small_to_tell_anything_still_get_a_report_with_no_figure_of_theirs(rig):
+    for name in "ab":
+        site = rig.sites[name]
+        rows = pl.read_parquet(site.features(TASK))
+        is_kept = (pl.col("split") == "train") | (pl.col("person_id").rank("dense") <= 20)
+        rows.filter(is_kept).write_parquet(site.features(TASK))
+        checked = record.Record.read(site)
+        checked.digests[TASK] = record.digest(site.features(TASK))
+        (site.folder / record.FILE).write_text(checked.model_dump_json())
+    rig.threads("ab", allow_unmasked=True)
+    rig.hub(study({"averaged": FEDAVG}, "ab"))
+    metrics = pl.read_parquet(rig.out / "metrics.parquet")
+    assert metrics.height and metrics.filter(pl.col("value") != 0).is_empty()
+    assert "withheld" in (rig.out / "report.html").read_text()
