@@ -21,7 +21,8 @@ def assert_passes(site):
 def test_a_synthetic_layout(source, tmp_path, monkeypatch):
     monkeypatch.setattr("expectations.rebuild.ROWS_PER_SITUATION", 10)
     write_source(source, 30, 1, tmp_path / "files")
-    settings = {"features": "extended", "missingness_indicators": True}
+    is_extended = source in ("physionet2019", "hirid")
+    settings = {"features": "extended", "missingness_indicators": True} if is_extended else {}
     assert_passes(build_site(source, tmp_path / "files", tmp_path / "site", [], settings))
 
 

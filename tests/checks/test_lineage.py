@@ -152,6 +152,9 @@ LEAKS = {
         "table by its name": joined("t.label_6h", ", query_table('features.sepsis_window') as t"),
         "whole row": joined("hash(w)"),
         "columns by pattern": joined("greatest(*columns('label_.*'))"),
+        "recursion": "with recursive n (x) as (select 1 union all select x + 1 from n where x < 3) "
+        + joined("n.x", ", n"),
+        "pivot": "from features.sepsis_window pivot (max(label_6h) for split in ('train' as x))",
         "sample": joined("1") + " using sample 10",
     },
 }

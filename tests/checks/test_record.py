@@ -83,6 +83,16 @@ def test_replicated_patients_are_built_once_but_not_trained_on(sofa_site):
         require_passed(sofa_site, "sepsis_sofa")
 
 
+@pytest.mark.parametrize("rows", [0, 1])
+def test_a_site_with_next_to_no_rows_passes_and_shows_no_figure(rows, site):
+    site = replace(site, tasks=["sepsis_sofa", "weaning"])
+    for task in site.tasks:
+        rewrite(site.features(task), f"from features limit {rows}")
+    (site.folder / "checks.json").unlink()
+    assert not any(result.stops_training for result in check_site(site).results)
+    assert (site.folder / "site_report.html").read_text().count("no figure is shown") == 2
+
+
 @pytest.mark.parametrize("text", [None, "", "[]", '{"features": {}}'])
 def test_a_site_without_a_readable_record_is_refused(text, site):
     record = site.folder / "checks.json"
