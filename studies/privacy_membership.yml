@@ -1,5 +1,5 @@
 # The sepsis paper's Table 7, first three rows, and its sweep of clipping and noise, on six simulated
-# clients. The last three arms add trees: overfitted on purpose, as usual, and private.
+# clients. The last four arms add trees, from overfitted on purpose to private.
 title: Membership inference, clipping and noise
 task: sepsis_vitals
 horizon_hours: 6
@@ -22,6 +22,11 @@ arms:
     model: xgboost
     training: pooled
     params: {rounds: 1, num_parallel_tree: 20, max_depth: 24, learning_rate: 0.2, reg_lambda: 0, min_child_weight: 0}
+    stress: {membership: true}
+  less_regularised_xgboost:
+    model: xgboost
+    training: pooled
+    params: {reg_lambda: 30, subsample: 0.8, colsample_bynode: 1}
     stress: {membership: true}
   xgboost: {model: xgboost, training: pooled, stress: {membership: true}}
   private_xgboost: {model: xgboost, training: federated, privacy: {epsilon: 3}, stress: {membership: true}}
