@@ -21,7 +21,7 @@ from modeling.federation.updates import are_finite
 from modeling.jobs import Job
 from modeling.privacy.ledger import BudgetError
 
-_OPEN_STEPS = (Step.DESCRIBE, Step.SCORE, Step.VALIDATE, Step.EVALUATE)
+_OPEN_STEPS = (Step.DESCRIBE, Step.SCORE, Step.VALIDATE, Step.BIN_NEGATIVES, Step.EVALUATE)
 
 
 class Reply(NamedTuple):

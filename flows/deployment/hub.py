@@ -25,6 +25,7 @@ from modeling.arm_training import ArmTraining
 from modeling.arms import TrainingPlan
 from modeling.evaluation.across_sites import combine
 from modeling.evaluation.aggregates import SiteAggregates
+from modeling.evaluation.pooled_auroc import NegativeScores, all_negatives
 from modeling.evaluation.results import Evaluation
 from modeling.evaluation.thresholds import ValidationScores, shared_thresholds
 from modeling.fitting import SHARED
@@ -152,9 +153,11 @@ def _stand_in(study: StudyPlan, name: str, described: Description, draft: Path) 
 
 
 def _evaluate(study: StudyPlan, names: list[str], federation: Federation) -> Evaluation:
-    order = EvaluationOrder(study.task, study.evaluation, {})
+    order = EvaluationOrder(study.task, study.evaluation, {}, {})
     scores = federation.call(Step.VALIDATE, dict.fromkeys(names, order), ValidationScores)
     thresholds = shared_thresholds(list(scores.values()), study.evaluation)
-    order = EvaluationOrder(study.task, study.evaluation, thresholds)
+    binned = federation.call(Step.BIN_NEGATIVES, dict.fromkeys(names, order), NegativeScores)
+    negatives = all_negatives(list(binned.values()))
+    order = EvaluationOrder(study.task, study.evaluation, thresholds, negatives)
     sent = federation.call(Step.EVALUATE, dict.fromkeys(names, order), SiteAggregates)
     return combine({name: sent[name] for name in names}, thresholds, study.evaluation)

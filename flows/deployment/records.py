@@ -10,6 +10,7 @@ from expectations.summary import Summary
 from icufed.errors import InputError
 from modeling.arms import Stress, Task, TrainingPlan
 from modeling.evaluation.plan import EvaluationPlan
+from modeling.evaluation.pooled_auroc import NegativeScores
 from modeling.evaluation.thresholds import SharedThresholds
 from modeling.report.facts import SiteFacts
 from modeling.saved import TrainingSite
@@ -23,6 +24,7 @@ class Step(StrEnum):
     COUNT_HOURS = "count_hours"
     SCORE = "score"
     VALIDATE = "validate"
+    BIN_NEGATIVES = "bin_negatives"
     EVALUATE = "evaluate"
 
 
@@ -71,7 +73,8 @@ class EvaluationOrder:
     task: Task
     plan: EvaluationPlan
     thresholds: SharedThresholds
-    """Empty for `validate`."""
+    negatives: NegativeScores
+    """These two are empty until `evaluate`."""
 
 
 def require_deployable(plan: TrainingPlan) -> None:

@@ -74,6 +74,8 @@ class SiteWork:
                 reply = self._score(_read(request, ScoreOrder))
             case Step.VALIDATE:
                 reply = pack(self._evaluator(_read(request, EvaluationOrder)).validation_scores())
+            case Step.BIN_NEGATIVES:
+                reply = pack(self._evaluator(_read(request, EvaluationOrder)).negative_scores())
             case Step.EVALUATE:
                 reply = self._evaluate(_read(request, EvaluationOrder))
             case _:
@@ -110,7 +112,7 @@ class SiteWork:
 
     def _evaluate(self, order: EvaluationOrder) -> Arrays:
         evaluator = self._evaluator(order)
-        aggregates = evaluator.test_aggregates(order.thresholds)
+        aggregates = evaluator.test_aggregates(order.thresholds, order.negatives)
         # The hub's names for arms would otherwise choose a folder.
         known = {arm: found for arm, found in order.thresholds.items() if arm in evaluator.arms}
         record_thresholds(self.site.folder / MODELS, known, order.plan.alert_rate)

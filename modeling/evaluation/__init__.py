@@ -5,5 +5,6 @@
 3. Each site evaluates its test rows, and sends totals and statistics for every bootstrap draw.
 4. The coordinator makes intervals, curves and differences of those (`across_sites.combine`).
 
-`across_sites.evaluate` takes all four steps.
+`across_sites.evaluate` takes all four steps. Between machines, `withholding` and `pooled_auroc`
+apply too.
 """

@@ -14,6 +14,7 @@ from modeling.evaluation.estimates import Estimate, difference, mean
 from modeling.evaluation.histogram import Histogram, quantile
 from modeling.evaluation.metrics import COUNTS, Summary, no_lead_within
 from modeling.evaluation.plan import LEAD_QUANTILES, EvaluationPlan
+from modeling.evaluation.pooled_auroc import all_negatives
 from modeling.evaluation.ranking import areas, auroc_rounding_bound
 from modeling.evaluation.results import MEAN_OF_CLIENTS, MEAN_OF_SITES, POOLED, Evaluation, Key
 from modeling.evaluation.thresholds import SharedThresholds, shared_thresholds
@@ -26,7 +27,7 @@ COMPARED_METRICS = ("auroc", "auprc", "brier", "detection_rate", "utility")
 _SITES_AT_ONCE = 2
 _DECISION_POINTS = 50
 _AREAS = ("auroc", "auprc")
-_MOST_BINNING_ERROR = 0.005
+_MOST_AUPRC_ERROR = 0.005
 
 
 def evaluate(sites: Mapping[str, SiteEvaluator], plan: EvaluationPlan) -> Evaluation:
@@ -34,7 +35,10 @@ def evaluate(sites: Mapping[str, SiteEvaluator], plan: EvaluationPlan) -> Evalua
     with ThreadPoolExecutor(_SITES_AT_ONCE) as pool:
         validation = list(pool.map(SiteEvaluator.validation_scores, sites.values()))
         thresholds = shared_thresholds(validation, plan)
-        aggregates = pool.map(lambda site: site.test_aggregates(thresholds), sites.values())
+        negatives = all_negatives(list(pool.map(SiteEvaluator.negative_scores, sites.values())))
+        aggregates = pool.map(
+            lambda site: site.test_aggregates(thresholds, negatives), sites.values()
+        )
         return combine(dict(zip(sites, aggregates, strict=True)), thresholds, plan)
 
 
@@ -120,12 +124,20 @@ def _from_histograms(parts: Sequence[ArmAggregates]) -> Summary:
     withheld = Estimate.undefined(too_few(max(sent.min_patients for sent in parts)))
     found = dict.fromkeys(names, withheld) | {"threshold": site["threshold"]}
     if scores := _sum(sent.scores for sent in parts):
-        for name, area in zip(_AREAS, areas(scores), strict=True):
-            found[name] = (
-                Estimate.undefined("a site's bins are too wide to give it")
-                if any(_binning_error(sent, name) > _MOST_BINNING_ERROR for sent in parts)
-                else Estimate.of(np.array([area]), "the eligible test windows hold only one class")
-            )
+        found |= {
+            name: Estimate.of(np.array([area]), "the eligible test windows hold only one class")
+            for name, area in zip(_AREAS, areas(scores), strict=True)
+        }
+        if any(_auprc_error(sent) > _MOST_AUPRC_ERROR for sent in parts):
+            found["auprc"] = Estimate.undefined("a site's bins are too wide to give it")
+    ranks = [
+        (sent.share_outscored, sent.scores.outcomes.sum())
+        for sent in parts
+        if sent.scores and sent.share_outscored is not None
+    ]
+    if len(ranks) == len(parts):
+        means, positives = np.array(ranks).T
+        found["auroc"] = Estimate.exact(float(means @ positives / positives.sum()))
     if leads := _sum(sent.lead_hours for sent in parts):
         for cap, shares in LEAD_QUANTILES.items():
             counts = (leads.counts * (leads.scores <= cap))[:, np.newaxis]
@@ -136,11 +148,11 @@ def _from_histograms(parts: Sequence[ArmAggregates]) -> Summary:
     return Summary({}, {name: estimate for name, estimate in found.items() if name in site})
 
 
-def _binning_error(sent: ArmAggregates, name: str) -> float:
+def _auprc_error(sent: ArmAggregates) -> float:
     """How far a site's merged bins miss the exact area that it sent beside them."""
     if not sent.min_patients or not sent.scores:
         return 0
-    return abs(areas(sent.scores)[_AREAS.index(name)] - sent.views[OVERALL].statistics[name].value)
+    return abs(areas(sent.scores)[1] - sent.views[OVERALL].statistics["auprc"].value)
 
 
 def _sum(histograms: Iterable[Histogram | None]) -> Histogram | None:

@@ -30,6 +30,8 @@ class ArmAggregates:
     views: Mapping[View, Summary]
     scores: Histogram | None
     """Of the eligible rows, with their labels. A histogram that is withheld is None."""
+    share_outscored: float | None
+    """Of all sites' negatives by this site's positives, if it was sent those."""
     recalibrated_scores: Histogram | None
     lead_hours: Histogram | None
     """Of the detected stays, rounded up to whole hours."""

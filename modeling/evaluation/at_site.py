@@ -1,6 +1,7 @@
 """A site's side of the evaluation. Only what `SiteEvaluator`'s methods return leaves it."""
 
 import hashlib
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -14,6 +15,7 @@ from modeling.evaluation.bootstrap import ClusterBootstrap
 from modeling.evaluation.histogram import Floats, Histogram
 from modeling.evaluation.metrics import Summary
 from modeling.evaluation.plan import EvaluationPlan
+from modeling.evaluation.pooled_auroc import NegativeScores, share_outscored
 from modeling.evaluation.tallies import Tally
 from modeling.evaluation.thresholds import SharedThresholds, ValidationScores
 from modeling.evaluation.utility import alarm_gain
@@ -48,7 +50,19 @@ class SiteEvaluator:
                     found[arm, int(fold)] = scores
         return found
 
-    def test_aggregates(self, thresholds: SharedThresholds) -> SiteAggregates:
+    def negative_scores(self) -> NegativeScores:
+        """Empty where nothing is withheld, as the other histograms then give the pooled AUROC."""
+        found = {}
+        for arm in self.arms if self.min_patients else []:
+            test = self._windows(self._rows(arm, "test"))
+            rows = test[test.is_eligible & ~test.label]
+            if scores := self._histogram(rows, rows.score, None, is_rounded=True):
+                found[arm] = scores
+        return found
+
+    def test_aggregates(
+        self, thresholds: SharedThresholds, negatives: Mapping[str, Histogram] = {}
+    ) -> SiteAggregates:
         """An arm with no test row here is left out."""
         found = {}
         cohorts: dict[bytes, int] = {}
@@ -69,10 +83,15 @@ class SiteEvaluator:
             views, risks = evaluated.views(rows, attributes), evaluated.risks
             eligible = test[test.is_eligible]
             labels = eligible.label.astype(np.float64)
+            scores = self._histogram(eligible, eligible.score, labels, is_rounded=self.is_rounded)
+            can_rank = scores and labels.any() and arm in negatives
             found[arm] = ArmAggregates(
                 views=views,
-                scores=self._histogram(
-                    eligible, eligible.score, labels, is_rounded=self.is_rounded
+                scores=scores,
+                share_outscored=(
+                    share_outscored(eligible.score[eligible.label], negatives[arm])
+                    if can_rank
+                    else None
                 ),
                 recalibrated_scores=(
                     None

@@ -13,6 +13,7 @@ from flows.deployment.fleet import Fleet
 from flows.deployment.link import Link
 from modeling.evaluation.aggregates import SiteAggregates
 from modeling.evaluation.metrics import COUNTS
+from modeling.evaluation.pooled_auroc import NegativeScores
 from modeling.evaluation.thresholds import ValidationScores
 from modeling.federation.masking import stage_of
 from modeling.federation.messages import arrays_of, settings_of
@@ -112,7 +113,7 @@ def test_each_log_lists_exactly_what_arrived_and_no_sum_went_unmasked(run):
     is_plain = {
         line["step"] for line in lines if not line["kind"].startswith(("masked", "refusal"))
     }
-    assert is_plain == {"describe", "propose", "score", "validate", "evaluate"}
+    assert is_plain == {"describe", "propose", "score", "validate", "bin_negatives", "evaluate"}
 
 
 def test_no_id_row_or_prediction_reaches_the_hub(run):
@@ -143,11 +144,13 @@ def test_the_search_finds_what_is_planted(run, form):
 def test_every_bin_that_arrived_holds_ten_patients_and_no_count_is_small(run, site):
     validation = sent_record(run, site, "validate", ValidationScores)
     tested = sent_record(run, site, "evaluate", SiteAggregates)
+    negatives = sent_record(run, site, "bin_negatives", NegativeScores)
     assert len(validation) == len(tested) == 6
     for arm, sent in tested.items():
         rows = run.scores.filter(arm=arm, client=site).sort("score")
         for histogram, held, groups in (
             (validation[arm, 0], rows.filter(split="validation"), ["bin"]),
+            (negatives[arm], rows.filter(split="test", is_eligible=True, label=0), ["bin"]),
             (sent.scores, rows.filter(split="test", is_eligible=True), ["bin", "label"]),
         ):
             bins = np.repeat(np.arange(len(histogram.counts)), histogram.counts.astype(int))

@@ -124,7 +124,7 @@ def test_a_node_refuses_what_its_own_settings_do_not_allow(rig):
     bagging = job_settings(rig, {"model": "xgboost", "training": "bagging"})
     escaping = pack({"task": TASK, "arms": {"../../arm": {"model": "random"}}})
     no_model = {"job": averaging["job"].replace("logistic", "os")}
-    no_task = pack(EvaluationOrder("../other", ONE_SITE.evaluation, {}))
+    no_task = pack(EvaluationOrder("../other", ONE_SITE.evaluation, {}, {}))
     refused = [
         (Request("census", {}, averaging), Code.UNMASKED),
         (Request("moments", {}, averaging), Code.UNMASKED),

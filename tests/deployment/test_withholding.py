@@ -60,10 +60,14 @@ def test_large_sites_give_their_exact_figures_and_the_pooled_ones_barely_move():
         )
 
 
-def test_a_pooled_auroc_is_not_given_from_bins_that_miss_a_sites_own():
-    guarded = evaluated(10, a=site(150, 1), b=site(1000, 2))
-    assert guarded.result("good", "a", "auroc").low
-    assert guarded.result("good", POOLED, "auroc").reason == "a site's bins are too wide to give it"
+@pytest.mark.parametrize("levels", [10**6, 30])
+def test_small_sites_get_their_pooled_auroc_but_no_auprc_from_bins_that_miss_their_own(levels):
+    tied = (pl.col("score") * levels).floor()
+    sites = {"a": site(150, 1).with_columns(tied), "b": site(300, 2).with_columns(tied + 1)}
+    exact, guarded = evaluated(0, **sites), evaluated(10, **sites)
+    expected = exact.result("good", POOLED, "auroc").value
+    assert guarded.result("good", POOLED, "auroc").value == pytest.approx(expected, abs=0.001)
+    assert guarded.result("good", POOLED, "auprc").reason == "a site's bins are too wide to give it"
 
 
 def test_a_site_with_three_septic_patients_gives_a_rounded_auroc_and_none_of_their_counts(tmp_path):
