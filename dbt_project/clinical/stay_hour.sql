@@ -1,5 +1,3 @@
-{{ config(tags=['given_rows']) }}
-
 -- The 23 hours before the first let a 24 h window reach values from before admission.
 with stays as (
     select

@@ -1,4 +1,4 @@
-{{ config(enabled=builds_sepsis(), tags=['given_rows']) }}
+{{ config(enabled=builds_sepsis()) }}
 
 -- Which windows exist, and their labels. This may look ahead; the inputs may not.
 with stays as (

@@ -1,4 +1,4 @@
-{{ config(enabled=builds('weaning'), tags=['given_rows']) }}
+{{ config(enabled=builds('weaning')) }}
 
 -- Which episodes exist, and their labels. This may look ahead; the inputs may not.
 with episodes as (
