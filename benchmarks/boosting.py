@@ -35,7 +35,11 @@ from modeling.rows import Rows
 from modeling.selection import Selection
 
 TASK = "sepsis_vitals"
-ARMS = {training: Arm(model="xgboost", training=training) for training in ("pooled", "federated")}
+ARMS = {
+    "pooled": Arm(model="xgboost", training="pooled"),
+    "federated, shared only": Arm(model="xgboost", training="federated", params={"own_share": 0}),
+    "federated": Arm(model="xgboost", training="federated"),
+}
 PORT = 9091
 SIOCSIFFLAGS, IFF_UP = 0x8914, 1
 

@@ -35,11 +35,11 @@ class TreePredictor(Predictor):
     def dump(self) -> bytes:
         return bytes(self.booster.save_raw("json"))
 
-    def with_trees(self, trees: Sequence[Tree]) -> "TreePredictor":
+    @property
+    def base_score(self) -> float:
         learner = json.loads(self.booster.save_config())["learner"]
         (base_score,) = json.loads(learner["learner_model_param"]["base_score"])
-        booster = assemble([*trees_of(self.booster), *trees], len(self.inputs), base_score)
-        return TreePredictor(booster, self.inputs)
+        return float(base_score)
 
 
 def load_booster(dumped: bytes) -> xgboost.Booster:

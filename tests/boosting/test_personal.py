@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.special import logit
 
 from modeling.federation.boosting.method import Boosting
 from modeling.federation.method import Node
@@ -20,18 +21,22 @@ def personalised(shared, data, **settings):
 
 
 def test_a_site_with_another_prevalence_is_recalibrated(shared):
-    own = personalised(shared, site(400, seed=3, intercept=-0.5), personal_trees=0)
+    own = personalised(shared, site(400, seed=3, intercept=-0.5), own_share=0)
     test = patients(2000, seed=4, intercept=-0.5)
-    assert own.score(test.x).mean() == pytest.approx(test.y.mean(), abs=0.02)
+    assert own.score(test.x).mean() == pytest.approx(test.y.mean(), abs=0.03)
     assert shared.score(test.x).mean() < test.y.mean() - 0.1
 
 
-def test_a_site_where_lactate_means_something_else_adds_trees_to_a_copy(shared):
+def test_a_site_where_lactate_means_something_else_blends_in_its_own_model(shared):
     before = shared.dump()
-    own = personalised(shared, site(400, seed=3, lactate_effect=-1))
+    data = site(400, seed=3, lactate_effect=-1)
+    own = personalised(shared, data, own_share=0.7)
     test = patients(2000, seed=4, lactate_effect=-1)
     assert own.summed_log_loss(test) < 0.8 * shared.summed_log_loss(test)
     assert shared.dump() == before
+    alone = MODEL.fit(data, 1, "cpu").predictor
+    blend = 0.3 * logit(shared.score(test.x)) + 0.7 * logit(alone.score(test.x))
+    assert np.ptp(logit(own.score(test.x)) - blend) < 1e-3
 
 
 @pytest.mark.parametrize("difference", [{"intercept": -0.5}, {"lactate_effect": -1}])

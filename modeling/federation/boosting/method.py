@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Mapping
+from typing import Annotated
 
 import numpy as np
-from pydantic import NonNegativeInt, PositiveInt
+from pydantic import Field, PositiveInt
 from scipy.special import expit
 
 from icufed.errors import InputError
@@ -31,8 +32,8 @@ class Boosting(Method[XGBoost]):
     max_leaves: PositiveInt = 16
     min_patients: PositiveInt = 10
     """Of the proposing site's own, in every leaf and on each side of every threshold."""
-    personal_trees: NonNegativeInt = 40
-    """The most that a site may add for itself."""
+    own_share: Annotated[float, Field(ge=0, le=1)] = 0.5
+    """Of a site's own model in its personalised one. With 0, no site trains its own."""
 
     def coordinate(self, model: XGBoost, hub: Hub) -> Fit:
         ensemble = Ensemble(hub.census.log_odds)
@@ -73,7 +74,7 @@ class Boosting(Method[XGBoost]):
 
     def personalise(self, model: XGBoost, node: Node, shared: Predictor) -> Predictor:
         assert isinstance(shared, TreePredictor)
-        return personalised(shared, model, node, self.personal_trees, self.min_patients)
+        return personalised(shared, model, node, self.own_share, self.min_patients)
 
     def steps(self) -> Mapping[str, Step[XGBoost]]:
         return {"propose": self._propose, "sum_leaves": self._sum_leaves}

@@ -5,40 +5,48 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import brentq
-from scipy.special import expit
+from scipy.special import expit, logit
 
-from modeling.federation.boosting.proposals import Grower
 from modeling.federation.method import Node
 from modeling.models.xgboost import XGBoost
 from modeling.rows import Floats, Rows
-from modeling.trees import NO_CHILD, Tree, TreePredictor, assemble, margins_of, tree_from_nodes
+from modeling.trees import TreePredictor, assemble, margins_of, scaled, trees_of
 
-TREES_BETWEEN_CHECKS = 10
 MAX_SHIFT = 20
 
 
 def personalised(
-    shared: TreePredictor, model: XGBoost, node: Node, max_trees: int, min_patients: int
+    shared: TreePredictor, model: XGBoost, node: Node, own_share: float, min_patients: int
 ) -> TreePredictor:
-    """The shared model, recalibrated and with trees of the site's own, each only if it helps."""
-    train, validation = node.data.train, node.data.validation
-    if min(_fewest_in_a_class(train), _fewest_in_a_class(validation)) < min_patients:
+    """The shared model, blended with the site's own and recalibrated, each only if it helps."""
+    data, validation = node.data, node.data.validation
+    if min(_fewest_in_a_class(data.train), _fewest_in_a_class(validation)) < min_patients:
         return shared
-    train_margins, margins = (margins_of(shared.booster, rows.x) for rows in (train, validation))
-    added: list[Tree] = []
+    own = model.fit(data, node.seed, node.device).predictor if own_share else shared
+    assert isinstance(own, TreePredictor)
+    margins = (margins_of(one.booster, validation.x) for one in (shared, own))
+    share, shift = adaptation(validation, *margins, own_share=own_share)
+    if not share and not shift:
+        return shared
+    parts = [(one, weight) for one, weight in ((shared, 1 - share), (own, share)) if weight]
+    trees = [scaled(tree, weight) for one, weight in parts for tree in trees_of(one.booster)]
+    intercept = shift + sum(weight * logit(one.base_score) for one, weight in parts)
+    return TreePredictor(assemble(trees, len(data.inputs), expit(intercept)), shared.inputs)
 
-    shift = _calibrating_shift(train, train_margins)
-    if _clear_gain(validation, margins, margins + shift) > 0:
-        added, train_margins, margins = [_constant(shift)], train_margins + shift, margins + shift
 
-    params = model.booster_params(node.seed, node.device)
-    trees = Grower(model, train, node.seed).trees(params, train_margins, max_trees, turn=0)
-    gains = {0: 0.0}
-    for count in range(len(trees), 0, -TREES_BETWEEN_CHECKS):
-        change = margins_of(assemble(trees[:count], len(shared.inputs)), validation.x)
-        gains[count] = _clear_gain(validation, margins, margins + change)
-    added += trees[: max(gains, key=gains.__getitem__)]
-    return shared.with_trees(added) if added else shared
+def adaptation(
+    validation: Rows, shared: Floats, own: Floats, *, own_share: float
+) -> tuple[float, float]:
+    """The share of the site's own log odds, and a shift. Each is 0 unless validation favours it.
+
+    Two models' errors partly cancel, so any gain is enough for the blend. The shift is fitted to
+    these very rows, so its gain must be clear.
+    """
+    blend = shared + own_share * (own - shared)
+    if validation.summed_log_loss(blend) >= validation.summed_log_loss(shared):
+        own_share, blend = 0, shared
+    shift = _calibrating_shift(validation, blend)
+    return own_share, shift if _clear_gain(validation, blend, blend + shift) > 0 else 0
 
 
 def _fewest_in_a_class(rows: Rows) -> int:
@@ -59,8 +67,3 @@ def _clear_gain(rows: Rows, before: NDArray[Any], after: NDArray[Any]) -> float:
     patients = np.unique(rows.person_id, return_inverse=True)[1]
     gains = np.bincount(patients, rows.log_losses(before) - rows.log_losses(after))
     return float(gains.sum() - gains.std() * np.sqrt(len(gains)))
-
-
-def _constant(value: float) -> Tree:
-    no_child, zero = np.array([NO_CHILD]), np.zeros(1, dtype=int)
-    return tree_from_nodes(no_child, no_child, zero, np.array([value]), zero)
