@@ -10,7 +10,7 @@ from pathlib import Path
 
 from dbt_project.loading.layout import locate
 from dbt_project.runner import BUILD, run_dbt
-from dbt_project.settings import tasks_to_build, validated
+from dbt_project.settings import TASKS, tasks_to_build, validated
 from expectations.gate import check_site, is_checked
 from flows.fingerprint import fingerprint
 from flows.kept_omop import build_later_layers, can_keep_omop, omop_fingerprint, omop_settings
@@ -67,6 +67,7 @@ def build_site(
             draft.save()
             progress("checking")
             check_site(draft)
+            _copy_users_features(out, folder)
             for file in folder.rglob("*"):
                 file.chmod(0o700 if file.is_dir() else 0o600)
     return replace(draft, folder=out)
@@ -101,6 +102,12 @@ def _serves_as(built: Site, wanted: Site) -> bool:
     """Whether it is built from the same things, and has at least the wanted tasks."""
     is_same = built.fingerprint == wanted.fingerprint and set(wanted.tasks) <= set(built.tasks)
     return is_same and built.warehouse.exists() and is_checked(built)
+
+
+def _copy_users_features(previous: Path, draft: Path) -> None:
+    if (previous / "features").is_dir():
+        ours = shutil.ignore_patterns(*(f"{task}.parquet" for task in TASKS))
+        shutil.copytree(previous / "features", draft / "features", ignore=ours, dirs_exist_ok=True)
 
 
 def _tidy_artifacts(site: Site) -> None:

@@ -245,7 +245,13 @@ def predict(
     scored = score_site(model, open_site(site).folder, out, require_passed)
     alerts = "" if scored.alerts is None else f", of which {scored.alerts:,} alert"
     synthetic = " The model or the site is synthetic." if scored.is_synthetic else ""
-    print(f"Scored {scored.rows:,} rows{alerts}. Wrote {out}.{synthetic}")
+    print(f"{scored.arm} scored {scored.rows:,} rows{alerts}. Wrote {out}.{synthetic}")
+    if scored.split_settings:
+        wanted = " ".join(f"--set {name}={value}" for name, value in scored.split_settings.items())
+        print(
+            "`split` is empty, since this build could put training patients in its test set. "
+            f"To evaluate these scores, build the site with `{wanted}`."
+        )
 
 
 app.add_typer(deployment.app)

@@ -12,16 +12,10 @@ from modeling.evaluation.score_file import read_scores
 from modeling.report.subject import Subject
 
 
-def evaluate_file(
-    predictions: Path,
-    out: Path,
-    alert_rate: float = DEFAULT_ALERT_RATE,
-    *,
-    challenge_utility: bool = False,
-) -> Outcome:
+def evaluate_file(predictions: Path, out: Path, alert_rate: float = DEFAULT_ALERT_RATE) -> Outcome:
     if not 0 < alert_rate < 1:
         raise InputError(f"The alert rate {alert_rate:g} must be between 0 and 1: 0.05 is 5%.")
-    plan = EvaluationPlan(alert_rate=alert_rate, challenge_utility=challenge_utility)
+    plan = EvaluationPlan(alert_rate=alert_rate)
     sites = read_scores(predictions)
     # Positives without any onset are of an outcome that has no time, such as weaning.
     has_onsets = any(rows["onset_at"].count() for rows in sites.values()) or not any(

@@ -8,15 +8,15 @@ from expectations.gate import recorded_results
 from expectations.results import Result
 from icufed.database import connect
 from icufed.site import Site
-from modeling.arms import TrainingPlan
+from modeling.arms import Arm, TrainingPlan
+from modeling.reading import read_windows
 from modeling.report.facts import AttritionStep, CheckOutcome, SiteFacts, SourceRows, SplitSize
-from modeling.selection import label_column
+from modeling.selection import Selection
 
 _SPLITS = ["train", "validation", "test"]
 
 
 def site_facts(site: Site, plan: TrainingPlan) -> SiteFacts:
-    task, label = plan.task, label_column(plan.horizon_hours if plan.is_sepsis else None)
     with connect(site.warehouse) as warehouse:
         attrition = warehouse.sql(
             "select cohort, step, remaining from quality.attrition order by step_number"
@@ -29,26 +29,28 @@ def site_facts(site: Site, plan: TrainingPlan) -> SiteFacts:
         is_synthetic=site.is_synthetic,
         fingerprint=site.fingerprint,
         settings=site.settings,
-        splits=_split_sizes(site, task, label),
+        splits=_split_sizes(site, plan),
         attrition=[AttritionStep(*step) for step in attrition],
         source_rows=[SourceRows(*table) for table in source_rows],
-        checks=check_outcomes(recorded_results(site), task),
+        checks=check_outcomes(recorded_results(site), plan.task),
     )
 
 
-def _split_sizes(site: Site, task: str, label: str) -> list[SplitSize]:
+def _split_sizes(site: Site, plan: TrainingPlan) -> list[SplitSize]:
+    """With folds, every patient is in each split in turn."""
+    selection = Selection.per_fold(plan, Arm(model="random"))[0]
+    split = pl.lit("all folds") if plan.folds else pl.col("split").cast(pl.Enum(_SPLITS))
     sizes = (
-        pl.scan_parquet(site.features(task), glob=False)
-        .group_by(pl.col("split").cast(pl.String).cast(pl.Enum(_SPLITS)))
+        selection.labelled(read_windows(site.features(plan.task)))
+        .group_by(split=split)
         .agg(
             patients=pl.col("person_id").n_unique(),
             stays=pl.col("stay_id").n_unique(),
             windows=pl.len(),
             eligible_windows=pl.col("is_eligible").sum(),
-            positive_windows=(pl.col("is_eligible") & (pl.col(label) == 1)).sum(),
+            positive_windows=(pl.col("is_eligible") & (pl.col(selection.label) == 1)).sum(),
         )
         .sort("split")
-        .collect()
     )
     return [SplitSize(*size) for size in sizes.rows()]
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from os.path import expanduser
 from pathlib import Path
 from typing import Self
 
@@ -25,11 +26,6 @@ class SiteEntry(Settings):
     input: Path | None = None
     settings: dict[str, Setting] = Field(default_factory=dict)
     """Build settings for this site alone, such as its laboratory's delay."""
-
-    @field_validator("input", mode="before")
-    @classmethod
-    def _allow_numbered_folders(cls, folder: object) -> object:
-        return str(folder) if type(folder) is int else folder
 
 
 class SiteSource(SiteEntry):
@@ -142,8 +138,10 @@ def load_study(path: Path) -> Study:
     """Read and check a study file. Its sites' inputs become absolute paths."""
     study = load_yaml_model(path, Study)
     folder = path.absolute().parent
+    # Path.expanduser raises an error where this leaves the name as it is.
+    inputs = {name: folder / expanduser(site.input) for name, site in study.sites.items()}  # noqa: PTH111
     sites = {
-        name: site.model_copy(update={"input": (folder / site.input.expanduser()).resolve()})
+        name: site.model_copy(update={"input": inputs[name].resolve()})
         for name, site in study.sites.items()
     }
     return study.model_copy(update={"sites": sites})

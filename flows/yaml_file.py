@@ -12,19 +12,24 @@ from icufed.errors import InputError, unknown_name
 
 Model = TypeVar("Model", bound=BaseModel)
 
+_TEXT = "tag:yaml.org,2002:str"
+
 
 class _Loader(yaml.SafeLoader):
-    """Keys stay as typed, so a site may be called `no` or `007`, and none may be repeated."""
+    """Keys, folders and titles stay as typed, as `no` and `007` do. No key may be repeated."""
 
     def compose_mapping_node(self, anchor: dict[Any, yaml.Node]) -> yaml.MappingNode:
         node = super().compose_mapping_node(anchor)
         seen: set[Hashable] = set()
-        for key, _ in node.value:
+        for key, value in node.value:
             if isinstance(key, yaml.ScalarNode) and key.value != "<<":
                 if key.value in seen:
                     raise InputError(f"Line {key.start_mark.line + 1} repeats '{key.value}'.")
                 seen.add(key.value)
-                key.tag = "tag:yaml.org,2002:str"
+                key.tag = _TEXT
+                is_filled = isinstance(value, yaml.ScalarNode) and value.value
+                if key.value in ("input", "title") and is_filled:
+                    value.tag = _TEXT
         return node
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from icufed.errors import InputError
-from icufed.site import READING_SETTINGS, Site
+from icufed.site import READING_SETTINGS, Setting, Site
 from modeling.clients import Part
 from modeling.fitting import SHARED, Constant
 from modeling.learning import Predictor
@@ -17,14 +17,11 @@ from modeling.saved import MANIFEST, Manifest, load_predictor, member_folder
 from modeling.scoring import Scores, prediction_rows, private_draft
 from modeling.selection import Mask, Split
 
+SPLIT_SETTINGS = {"seed", "stratify_splits"}
 # These choose rows or describe a source. They change no input's or label's meaning.
-NEUTRAL_SETTINGS = READING_SETTINGS | {
-    "seed",
-    "stratify_splits",
-    "windows_per_stay",
-    "first_window_hour",
-    "lab_delay_hours",
-}
+NEUTRAL_SETTINGS = (
+    READING_SETTINGS | SPLIT_SETTINGS | {"windows_per_stay", "first_window_hour", "lab_delay_hours"}
+)
 INPUT_SETTINGS = {"features", "missingness_indicators"}
 WEANING_PREFIXES = ("weaning_", "peep_", "breathing_trial_")
 
@@ -37,6 +34,8 @@ class PredictionSummary:
     alerts: int | None
     is_synthetic: bool
     """Whether the model or the site comes from simulated patients."""
+    split_settings: dict[str, Setting]
+    """What to build the site with for its `split` to be the model's. Empty if it is."""
 
 
 def predict(
@@ -71,6 +70,7 @@ def predict(
         names[mask] = name
 
     is_synthetic = manifest.is_synthetic or opened.is_synthetic
+    resplit = {} if selection.fold else _other_split_settings(manifest, opened)
     rows = prediction_rows(
         selection.labelled(windows),
         selection.label,
@@ -78,7 +78,7 @@ def predict(
         arm=pl.lit(manifest.arm),
         client=pl.Series(names, dtype=pl.String),
         # A model of one fold was trained on that fold's persons, not on the build's.
-        split=Split.names(selection.splits(windows)),
+        split=pl.lit(None, pl.String) if resplit else Split.names(selection.splits(windows)),
         score=pl.Series(scores),
         is_alert=pl.lit(pl.Series(scores)) >= pl.lit(manifest.threshold, pl.Float64),
         is_synthetic=pl.lit(is_synthetic),
@@ -89,7 +89,9 @@ def predict(
         else:
             rows.write_parquet(draft)
     alerts = None if manifest.threshold is None else int(rows["is_alert"].sum())
-    return PredictionSummary(manifest.arm, rows.height, manifest.threshold, alerts, is_synthetic)
+    return PredictionSummary(
+        manifest.arm, rows.height, manifest.threshold, alerts, is_synthetic, resplit
+    )
 
 
 def _own_models(
@@ -107,6 +109,16 @@ def _own_models(
             )
             clients[member.client] = predictor, member.part.holds(windows)
     return clients
+
+
+def _other_split_settings(manifest: Manifest, site: Site) -> dict[str, Setting]:
+    """The site may hold the training patients, and would then call some of them `test`."""
+    return {
+        name: known.settings[name]
+        for known in manifest.sites.values()
+        for name in SPLIT_SETTINGS & known.settings.keys()
+        if known.source == site.source and known.settings[name] != site.settings.get(name)
+    }
 
 
 def _shared_folder(folder: Path) -> Path:

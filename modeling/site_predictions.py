@@ -83,6 +83,7 @@ def _frame(
         client=pl.Series(list(members), dtype=pl.String).gather(owners[kept]),
         split=Split.names(splits[kept]),
         score=pl.Series(scores[kept]),
+        site=pl.lit(next(iter(members), "").partition("/")[0]),
         is_leaky=pl.lit(bool(selection.leaks.names)),
         **({"fold": pl.lit(selection.fold.index, pl.Int16)} if selection.fold else {}),
     )

@@ -1,4 +1,4 @@
-"""The command as a user types it: one message for a mistake, and the demo from an installed copy."""
+"""The command as typed: one message for a mistake, and the demo from an installed copy."""
 
 import os
 import subprocess

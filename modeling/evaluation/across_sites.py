@@ -48,7 +48,7 @@ def combine(
     if empty := [site for site, arms in sites.items() if not arms]:
         raise InputError(
             f"Site {empty[0]} has no test rows, so nothing can be evaluated there. "
-            "With so few patients, cross-validate: set `folds`."
+            "Leave it out, or cross-validate, as a study does with `folds`."
         )
     names = dict.fromkeys(arm for arms in sites.values() for arm in arms)
     arms = {arm: {site: sent[arm] for site, sent in sites.items() if arm in sent} for arm in names}
@@ -56,7 +56,9 @@ def combine(
     places = {Key(arm, site): [sent] for arm in arms for site, sent in arms[arm].items()}
     if len(sites) > 1:
         places |= {Key(arm, POOLED): list(arms[arm].values()) for arm in arms}
-        metrics |= {key: found for arm in arms for key, found in _across_sites(arm, arms[arm])}
+        metrics |= {
+            key: found for arm in arms for key, found in _across_sites(arm, arms[arm], sites)
+        }
     floor = max(sent.min_patients for by_site in arms.values() for sent in by_site.values())
     pooled = (_sum(sent.scores for sent in by_site.values()) for by_site in arms.values())
     return Evaluation(
@@ -92,9 +94,13 @@ def _metrics(arm: str, sites: Mapping[str, ArmAggregates]) -> Iterator[tuple[Key
         yield Key(arm, MEAN_OF_CLIENTS), _means(clients)
 
 
-def _across_sites(arm: str, sites: Mapping[str, ArmAggregates]) -> Iterator[tuple[Key, Metrics]]:
+def _across_sites(
+    arm: str, sites: Mapping[str, ArmAggregates], all_sites: Iterable[str]
+) -> Iterator[tuple[Key, Metrics]]:
     parts = list(sites.values())
     overall = {f"site {site}": sent.views[OVERALL].metrics() for site, sent in sites.items()}
+    gaps = dict.fromkeys(next(iter(overall.values())), Estimate.undefined("the arm has no score"))
+    overall |= {f"site {site}": gaps for site in all_sites if site not in sites}
     yield Key(arm, MEAN_OF_SITES), _means(overall)
     pooled = Summary.pooled([sent.views[OVERALL] for sent in parts]) | _from_histograms(parts)
     yield Key(arm, POOLED), pooled.metrics()

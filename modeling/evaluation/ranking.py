@@ -2,16 +2,7 @@
 
 import numpy as np
 
-from modeling.evaluation.histogram import Booleans, Floats, Histogram
-
-
-def auroc(labels: Booleans, scores: Floats) -> float:
-    return areas(Histogram.of(scores, labels))[0]
-
-
-def auprc(labels: Booleans, scores: Floats) -> float:
-    """Average precision: no interpolation between thresholds."""
-    return areas(Histogram.of(scores, labels))[1]
+from modeling.evaluation.histogram import Floats, Histogram
 
 
 def areas(histogram: Histogram) -> tuple[float, float]:

@@ -7,7 +7,7 @@ import polars as pl
 
 from icufed.database import connect
 from icufed.errors import InputError
-from icufed.tabular import Kind, open_table
+from icufed.tabular import Kind, RawTable, open_table
 from modeling.evaluation.results import ONLY_SITE
 
 _REQUIRED = ("stay_id", "predicted_at", "split", "label", "score")
@@ -42,17 +42,22 @@ _DEFAULTS = {
     "is_leaky": "false",
 }
 _LABEL = "coalesce(try_cast(replace(label, ',', '.') as double), try_cast(label as boolean)::int)"
-_NEVER_EMPTY = ("arm", "site", "person_id", "stay_id", "predicted_at", "is_eligible", "fold")
+_NEVER_EMPTY = ("arm", "person_id", "stay_id", "predicted_at", "is_eligible", "fold")
 _FAULTY_ROWS = {
     "split is null or split not in ('train', 'validation', 'test')": (
         "split",
         "A split is train, validation or test.",
     ),
+    "site is null": ("site", "Fill it in, or `client` where that stands for it."),
     **{f"{name} is null": (name, "Fill it in, in every row.") for name in _NEVER_EMPTY},
     "score is null or not isfinite(score)": ("score", "Every score must be a finite number."),
     f"case when label is null then is_eligible else coalesce({_LABEL}, -1) not in (0, 1) end": (
         "label",
         "A label is 0 or 1.",
+    ),
+    f"onset_at is null and {_LABEL} = 1 and exists (from scores where onset_at is not null)": (
+        "onset_at",
+        "A stay with a positive label needs its onset, as the others have.",
     ),
 }
 # What to group by, what is wrong with a group, and what to say of its first column.
@@ -88,11 +93,19 @@ _FAULTY_GROUPS = (
 def read_scores(path: Path) -> dict[str, pl.DataFrame]:
     """The validation and test rows of each site. Without a `site` column, each client is one."""
     with connect() as connection:
-        rows = open_table(connection, path, _REQUIRED).typed(_KINDS)
+        table = open_table(connection, path, _REQUIRED)
+        rows = table.typed(_KINDS)
         for name, default in _DEFAULTS.items():
             if name not in rows.columns:
                 rows = rows.project(f"*, {default} as {name}")
-        rows.project("* replace (lower(split) as split)").create("scores")
+        try:
+            rows.project("* replace (lower(split) as split)").create("scores")
+        except duckdb.ConversionException as error:
+            raise InputError(
+                f"{path} has a column of the wrong type. Times must be dates with a time, and a "
+                f"score one number. {str(error).splitlines()[0]}"
+            ) from error
+        _require_one_clock(table)
         _check(connection, path)
         for column in ("person_id", "stay_id", "fold"):
             # Whole numbers keep their order, so a CSV gets the bootstrap draws of its Parquet twin.
@@ -117,6 +130,19 @@ def read_scores(path: Path) -> dict[str, pl.DataFrame]:
         """).pl()
     sites = frame.partition_by("site", as_dict=True)
     return {str(site): sites[site,] for (site,) in sorted(sites)}
+
+
+def _require_one_clock(table: RawTable) -> None:
+    types = dict(zip(table.rows.columns, map(str, table.rows.types), strict=True))
+    zoned = {name for name in ("predicted_at", "onset_at") if "TIME ZONE" in types.get(name, "")}
+    has_onsets = (
+        "onset_at" in types and table.rows.filter("onset_at is not null").limit(1).fetchall()
+    )
+    if len(zoned) == 1 and has_onsets:
+        raise InputError(
+            f"{table.path}: of predicted_at and onset_at, only {zoned.pop()} has a time zone. "
+            "Give both one, or neither."
+        )
 
 
 def _check(connection: duckdb.DuckDBPyConnection, path: Path) -> None:

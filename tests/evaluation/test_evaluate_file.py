@@ -12,6 +12,9 @@ from tests.evaluation.made_up import predictions
 
 ROWS = predictions(60, skills={"mine": 3.0}).drop("sex", "age_years", "care_unit")
 FIRST_ROW = pl.int_range(pl.len()) == 0
+WITHOUT_AN_ONSET = ROWS.with_columns(
+    pl.when(pl.col("stay_id") != ROWS.filter(label=1)["stay_id"][0]).then("onset_at")
+)
 
 
 def first_row_has(column, value):
@@ -73,6 +76,7 @@ def test_each_client_is_a_site_whose_ids_are_its_own(saved):
         (first_row_has("split", "train"), "person 100 is in more than one split"),
         (first_row_has("person_id", 102), "stay 5 belongs to more than one person"),
         (first_row_has("onset_at", ROWS["predicted_at"][0]), "more than one onset_at"),
+        (WITHOUT_AN_ONSET, "A stay with a positive label needs its onset"),
         (pl.concat([ROWS, ROWS.head(1)]), "stay 5 is scored twice"),
         (ROWS.filter(split="validation"), "no row with split = test"),
         (ROWS.drop("score"), "no column score"),
@@ -84,6 +88,28 @@ def test_a_faulty_file_gets_one_message_and_no_output(tmp_path, saved, name, row
     with pytest.raises(InputError, match=re.escape(message)):
         evaluate_file(saved(rows, name), tmp_path / "out")
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    ("column", "message"),
+    [
+        (pl.col("predicted_at").dt.replace_time_zone("Asia/Tokyo"), "only predicted_at has a time"),
+        (pl.col("predicted_at").dt.hour(), "wrong type"),
+        (pl.concat_list("score", "score"), "wrong type"),
+    ],
+)
+def test_parquet_types_that_would_be_misread_are_refused(saved, column, message):
+    with pytest.raises(InputError, match=message):
+        read_scores(saved(ROWS.with_columns(column), "scores.parquet"))
+
+
+def test_an_arm_that_lacks_a_site_has_no_mean_to_be_ranked_by(tmp_path, saved):
+    others = [
+        ROWS.with_columns(client=pl.lit("other"), arm=pl.lit(arm)) for arm in ("mine", "part")
+    ]
+    outcome = evaluate_file(saved(pl.concat([ROWS, *others])), tmp_path / "out")
+    means = dict(row[:2] for row in outcome.table)
+    assert (means["part"], means["mine"][:2]) == ("undefined", "0.")
 
 
 def test_a_missing_file_a_false_parquet_file_and_a_percentage_are_refused(tmp_path, saved):

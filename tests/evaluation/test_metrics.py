@@ -12,7 +12,7 @@ from modeling.evaluation.bootstrap import ClusterBootstrap
 from modeling.evaluation.calibration import recalibrated
 from modeling.evaluation.estimates import Estimate
 from modeling.evaluation.histogram import RELATIVE_BIN_WIDTH, Histogram, round_down
-from modeling.evaluation.ranking import areas, auprc, auroc, auroc_rounding_bound
+from modeling.evaluation.ranking import areas, auroc_rounding_bound
 
 ANY_SCORE = st.floats(-1e6, 1e6, allow_subnormal=False)
 SCORE = st.integers(0, 4).map(float) | ANY_SCORE
@@ -28,9 +28,11 @@ def columns(rows):
 @given(ROWS)
 def test_areas_agree_with_scikit_learn_ties_included(rows):
     labels, scores = columns(rows)
-    assert auroc(labels, scores) == pytest.approx(metrics.roc_auc_score(labels, scores), abs=1e-9)
+    assert areas(Histogram.of(scores, labels))[0] == pytest.approx(
+        metrics.roc_auc_score(labels, scores), abs=1e-9
+    )
     expected = metrics.average_precision_score(labels, scores)
-    assert auprc(labels, scores) == pytest.approx(expected, abs=1e-9)
+    assert areas(Histogram.of(scores, labels))[1] == pytest.approx(expected, abs=1e-9)
 
 
 @pytest.mark.parametrize("labels", [[], [True, True], [False, False]])
@@ -44,7 +46,10 @@ def test_rounding_moves_auroc_by_no_more_than_the_stated_bound(rows):
     labels, scores = columns(rows)
     halves = [Histogram.of(scores[i::2], labels[i::2], is_rounded=True) for i in (0, 1)]
     summed = Histogram.sum(halves)
-    assert abs(areas(summed)[0] - auroc(labels, scores)) <= auroc_rounding_bound(summed) + 1e-12
+    assert (
+        abs(areas(summed)[0] - areas(Histogram.of(scores, labels))[0])
+        <= auroc_rounding_bound(summed) + 1e-12
+    )
 
 
 @given(st.lists(ANY_SCORE | st.floats(0, 1, allow_subnormal=False), min_size=1))

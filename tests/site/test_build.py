@@ -69,10 +69,12 @@ def test_the_same_files_in_another_place_are_not_built_again(files, site):
 def test_another_setting_keeps_omop_and_gives_what_a_whole_build_does(files, first, tmp_path):
     site, settings, steps = tmp_path / "site", {"first_window_hour": 3, "features": "extended"}, []
     shutil.copytree(first / "site", site)
+    (site / "features" / "mine.csv").write_text("mine")
     kept = build_site("physionet2019", files, site, settings=settings, progress=steps.append)
     whole = build_site("physionet2019", files, tmp_path / "whole", settings=settings)
     assert "the files are unchanged, so OMOP is kept" in steps
     assert not any(step.startswith(("source_files", "measurement ")) for step in steps)
+    assert (site / "features" / "mine.csv").read_text() == "mine"
     assert kept.fingerprint == whole.fingerprint
     assert recorded_results(kept) == recorded_results(whole)
     assert pl.read_parquet(kept.features("sepsis_vitals")).equals(

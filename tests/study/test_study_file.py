@@ -52,10 +52,11 @@ def test_inputs_are_relative_to_the_file_and_the_seed_reaches_the_splits(load, t
     assert study.build_settings("a").items() >= {"features": "extended", "seed": 7}.items()
 
 
-def test_names_and_folders_stay_as_typed(load):
-    study = load(STUDY.replace("  a:", "  no:").replace("  b:", "  007:").replace("setB", "2019"))
+@pytest.mark.parametrize("folder", ["2019", "2019_01", "010", "2024-02-30", "~nobody-has-this"])
+def test_names_and_folders_stay_as_typed(load, folder):
+    study = load(STUDY.replace("  a:", "  no:").replace("  b:", "  007:").replace("setB", folder))
     assert list(study.sites) == ["no", "007"]
-    assert study.sites["007"].input.name == "2019"
+    assert study.sites["007"].input.name == folder
 
 
 def test_a_sites_own_setting_overrides_the_studys(load):

@@ -88,6 +88,16 @@ def test_a_site_that_took_no_part_must_choose_among_local_models(models, site):
     assert predict(models / "local" / "a", site, site / "scores.parquet").arm == "local@a"
 
 
+def test_a_site_that_was_split_otherwise_gets_no_split(models, site, tmp_path):
+    same = write_site(tmp_path / "same", windows(30, seed=9)).folder
+    assert predict(models / "pooled", same, tmp_path / "same.parquet").split_settings == {}
+    assert "test" in pl.read_parquet(tmp_path / "same.parquet")["split"]
+    assert set(predict(models / "pooled", site, tmp_path / "other.parquet").split_settings) == {
+        "seed"
+    }
+    assert pl.read_parquet(tmp_path / "other.parquet")["split"].is_null().all()
+
+
 def test_other_definitions_are_refused(models, tmp_path):
     site = write_site(tmp_path / "new", windows(2), sepsis_definition="sofa_rise").folder
     with pytest.raises(InputError, match="--set sepsis_definition=sepsis3"):
