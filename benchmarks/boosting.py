@@ -25,7 +25,7 @@ import xgboost
 from xgboost.federated import FederatedTracker
 
 from icufed.site import Site
-from modeling.arms import Arm, Partition, Target, TrainingPlan
+from modeling.arms import Arm, Partition, Target, Task, TrainingPlan
 from modeling.clients import clients_of, pooled_client
 from modeling.fitting import Trainer
 from modeling.jobs import Job, Recipe
@@ -34,10 +34,10 @@ from modeling.reading import Reader, input_names
 from modeling.rows import Rows
 from modeling.selection import Selection
 
-TASK = "sepsis_vitals"
+TASK: Task = "sepsis_vitals"
 ARMS = {
     "pooled": Arm(model="xgboost", training="pooled"),
-    "federated, shared only": Arm(model="xgboost", training="federated", params={"own_share": 0}),
+    "shared only": Arm(model="xgboost", training="federated", params={"own_share": 0}),
     "federated": Arm(model="xgboost", training="federated"),
 }
 PORT = 9091

@@ -83,7 +83,7 @@ def _sample(folder: Path, selection: Selection) -> tuple[Dataset, pl.DataFrame, 
     file = Site.open(folder).features(selection.task)
     inputs, windows = input_names(file, with_iculos=selection.leaks.iculos), read_windows(file)
     train, validation = selection.sample(windows)
-    order, labels, weights = map(np.concatenate, zip(train, validation, strict=True))
+    order, labels, weights = (np.r_[pair] for pair in zip(train, validation, strict=True))
     x = np.empty((len(order), len(inputs)), dtype=np.float32)
     for positions, batch in read_inputs(file, inputs, np.isin(np.arange(windows.height), order)):
         is_here = (order >= positions[0]) & (order <= positions[-1])

@@ -88,4 +88,5 @@ class Pruner:
         return np.float32(np.sort(lowest)[self._min_patients - 1])
 
     def _has_enough_patients(self, rows: NDArray[np.intp]) -> bool:
-        return np.count_nonzero(np.bincount(self._patients.take(rows))) >= self._min_patients
+        patients = np.count_nonzero(np.bincount(self._patients.take(rows)))
+        return int(patients) >= self._min_patients
