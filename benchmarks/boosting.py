@@ -19,7 +19,7 @@ import time
 from fcntl import ioctl
 from pathlib import Path
 from struct import pack
-from typing import get_args
+from typing import NoReturn, get_args
 
 import xgboost
 from xgboost.federated import FederatedTracker
@@ -67,7 +67,7 @@ def plugin_worker(rank: int, workers: int, rows: Rows, trees: int) -> tuple[floa
         return time.perf_counter() - wall, time.process_time() - cpu
 
 
-def time_plugin(parts: list[Rows], trees: int) -> None:
+def time_plugin(parts: list[Rows], trees: int) -> NoReturn:
     if [name for _, name in socket.if_nameindex()] != ["lo"]:
         sys.exit("The plugin needs a network namespace that has nothing but loopback.")
     with socket.socket() as handle:
@@ -86,6 +86,8 @@ def time_plugin(parts: list[Rows], trees: int) -> None:
         trees=trees,
         megabytes=int(sent) / 1e6,
     )
+    # The tracker's server never stops, and an ordinary exit would wait for it.
+    os._exit(0)
 
 
 def main() -> None:
@@ -107,7 +109,6 @@ def main() -> None:
     clients = clients_of(sites, TASK, options.clients)
     if trees := options.only_plugin_trees:
         time_plugin([reader.dataset(client, selection).train for client in clients], trees)
-        return
 
     inputs = input_names(next(iter(sites.values())).features(TASK))
     kept = {}
