@@ -86,7 +86,9 @@ def serve(job: Job, cron: str, time_zone: str, retries: int) -> None:
         ) from error
     job.fail_early()
     url = _server_url()
-    delay = get_current_settings().flows.default_retry_delay_seconds or _RETRY_DELAY_SECONDS
+    # None leaves it to the user's own Prefect setting.
+    has_setting = get_current_settings().flows.default_retry_delay_seconds
+    delay = None if has_setting else _RETRY_DELAY_SECONDS
 
     @flow(name="icufed", retries=retries, retry_delay_seconds=delay, persist_result=False)
     def scheduled() -> None:

@@ -14,6 +14,7 @@ from flows.outcome import Outcome
 from flows.results_folder import results_folder
 from flows.study import Study
 from icufed.database import connect
+from icufed.site import Site
 
 Value = TypeVar("Value")
 
@@ -36,7 +37,7 @@ def run_steps(
     """None if the run was skipped, as `out` holds the results of the same study and data."""
     paths = steps.result_paths(study), steps.prediction_paths(study)
     with results_folder(out, "run", *paths) as results:
-        with ThreadPoolTaskRunner(max_workers=_builds_at_once()) as runner:
+        with ThreadPoolTaskRunner[Site](max_workers=_builds_at_once()) as runner:
             builds = {
                 name: runner.submit(
                     _task(f"build {name}", partial(steps.build, study, name, out, progress)), {}
@@ -61,7 +62,7 @@ def run_steps(
         )
 
 
-study_flow = flow(run_steps, name="icufed-study", validate_parameters=False, persist_result=False)
+study_flow = flow(name="icufed-study", validate_parameters=False, persist_result=False)(run_steps)
 
 
 def run_task(name: str, step: Callable[[], Value]) -> Value:
@@ -77,7 +78,7 @@ def _task(name: str, step: Callable[[], Value]) -> Task[[], Value]:
         except Exception as error:
             raise StepError(f"Step '{name}' failed with {type(error).__name__}.") from error
 
-    return task(run, name=name, cache_policy=NO_CACHE, persist_result=False)
+    return task(name=name, cache_policy=NO_CACHE, persist_result=False)(run)
 
 
 def _builds_at_once() -> int:

@@ -43,8 +43,8 @@ def clients_of(sites: Mapping[str, Site], task: str, partition: Partition) -> li
         if partition in ("site", "single"):
             clients.append(Client(name=name, folders=(site.folder,)))
             continue
-        column = pl.read_parquet(site.features(task), columns=[partition], glob=False).to_series()
-        for value in column.cast(pl.String).unique().sort(nulls_last=True):
+        column = pl.scan_parquet(site.features(task), glob=False).select(partition).collect()
+        for value in column[partition].cast(pl.String).unique().sort(nulls_last=True):
             label = f"{name}/{MISSING if value is None else value}"
             part = Part(column=partition, value=value)
             clients.append(Client(name=label, folders=(site.folder,), part=part))

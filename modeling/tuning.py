@@ -27,7 +27,7 @@ def tuned(
     import optuna
 
     optuna.logging.set_verbosity(optuna.logging.WARNING)
-    space = {
+    space: dict[str, optuna.distributions.BaseDistribution] = {
         name: (
             optuna.distributions.IntDistribution(int(search.low), int(search.high), log=True)
             if is_whole
