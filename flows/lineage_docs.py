@@ -20,8 +20,9 @@ def write_lineage_docs(site: Site) -> Path:
         catalog = json.loads((target / "catalog.json").read_bytes())
     manifest = json.loads((site.dbt_artifacts / "manifest.json").read_bytes())
     describe_generated_columns(manifest, catalog)
-    # Chromium would try to load each icon's template as a file before Angular fills it in.
+    # Chromium would try to load the unfilled templates of the page's icons as files.
     page = page.replace('<use xlink:href="{{', '<use xlink:href="" ng-attr-xlink:href="{{')
+    page = page.replace("${require('./assets/favicons/favicon.ico')}", "data:,")
     data = {"MANIFEST": manifest, "CATALOG": catalog}
     page = re.sub(
         r'"(MANIFEST|CATALOG)\.JSON INLINE DATA"',
