@@ -38,7 +38,7 @@ def describe_generated_columns(manifest: dict[str, Any], catalog: dict[str, Any]
     """YAML cannot loop, so a model describes its 936 similar columns with a few patterns."""
     for key, built in catalog["nodes"].items():
         model = manifest["nodes"].get(key, {})
-        for pattern, template in model.get("meta", {}).get("generated_columns", {}).items():
+        for pattern, template in model.get("meta", {}).pop("generated_columns", {}).items():
             for column in built["columns"]:
                 if column not in model["columns"] and (found := re.fullmatch(pattern, column)):
                     model["columns"][column] = {
