@@ -9,14 +9,13 @@ from numpy.typing import NDArray
 
 from expectations.results import Check, Result, Severity, refuse, some_of
 from expectations.summary import Summary, TaskSummary
-from icufed.site import READING_SETTINGS, Site
+from icufed.site import READING_SETTINGS, WEANING_PREFIXES, Site
 
 # A source's own delay is a fact about its data, and a seed only moves persons between splits.
 MAY_DIFFER = ("lab_delay_hours", "seed", *READING_SETTINGS)
-# The settings that make up the sepsis rule, and those that only weaning uses, by their prefixes.
+# The settings that make up the sepsis rule, by their prefixes.
 SEPSIS_RULE = ("sepsis_", "sofa_", "suspicion", "cultures", "intubated_gcs")
 SEPSIS_WINDOWS = ("first_window_hour", "windows_per_stay", "missingness_indicators")
-WEANING = ("peep_", "breathing_trial", "weaning_")
 
 FEWEST_PERSONS = 20
 # One site's lower quartile over another's upper one, and one median over another.
@@ -68,7 +67,7 @@ def compare_sites(
     summaries = {name: Summary.of_task(site, task) for name, site in sites.items()}
     settings = {name: site.settings for name, site in sites.items()}
     versions = {name: site.versions for name, site in sites.items()}
-    unused = (*SEPSIS_RULE, *SEPSIS_WINDOWS) if task == "weaning" else WEANING
+    unused = (*SEPSIS_RULE, *SEPSIS_WINDOWS) if task == "weaning" else WEANING_PREFIXES
     definitions = {
         key: text
         for key, text in _differences(settings).items()

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from icufed.errors import InputError
-from icufed.site import READING_SETTINGS, Setting, Site
+from icufed.site import READING_SETTINGS, WEANING_PREFIXES, Setting, Site
 from modeling.clients import Part
 from modeling.fitting import SHARED, Constant
 from modeling.learning import Predictor
@@ -23,7 +23,6 @@ NEUTRAL_SETTINGS = (
     READING_SETTINGS | SPLIT_SETTINGS | {"windows_per_stay", "first_window_hour", "lab_delay_hours"}
 )
 INPUT_SETTINGS = {"features", "missingness_indicators"}
-WEANING_PREFIXES = ("weaning_", "peep_", "breathing_trial_")
 
 
 @dataclass(frozen=True)

@@ -79,10 +79,7 @@ def run(sites, arms, task=TASK, **settings):
     """The summary, and all sites' predictions. Models are saved beside the sites."""
     plan = TrainingPlan(task=task, arms=arms, **{"device": "cpu"} | settings)
     summary = train_study(sites, plan, next(iter(sites.values())).folder.parent / "models")
-    frames = [
-        pl.read_parquet(site.predictions).with_columns(site=pl.lit(name))
-        for name, site in sites.items()
-    ]
+    frames = [pl.read_parquet(site.predictions) for site in sites.values()]
     return summary.arms, pl.concat(frames)
 
 
