@@ -6,7 +6,7 @@ from pathlib import Path
 import duckdb
 
 from icufed.database import connect
-from icufed.errors import InputError, unknown_name
+from icufed.errors import unknown_name
 from icufed.publishing import exclusive, replacing
 from icufed.site import SYNTHETIC_MARKER, Site
 
@@ -26,21 +26,18 @@ def export_cdm(site: Site, out: Path, format: str = "parquet") -> dict[str, int]
         exclusive(out),
         replacing(out, marker=manifest) as draft,
     ):
-        try:
-            rows = {
-                table: _write(warehouse, table, draft / f"{table}.{format}")
-                for table in _tables(warehouse)
-            }
-            about = {
-                "format_version": FORMAT_VERSION,
-                "fingerprint": site.fingerprint,
-                "rows": rows,
-            }
-            (draft / manifest).write_text(json.dumps(about, indent=2) + "\n", encoding="utf-8")
-            if site.is_synthetic:
-                (draft / SYNTHETIC_MARKER).write_text("These patients are simulated.\n", "utf-8")
-        except (duckdb.IOException, OSError) as error:
-            raise InputError(f"Cannot write {out}: {error}") from error
+        rows = {
+            table: _write(warehouse, table, draft / f"{table}.{format}")
+            for table in _tables(warehouse)
+        }
+        about = {
+            "format_version": FORMAT_VERSION,
+            "fingerprint": site.fingerprint,
+            "rows": rows,
+        }
+        (draft / manifest).write_text(json.dumps(about, indent=2) + "\n", encoding="utf-8")
+        if site.is_synthetic:
+            (draft / SYNTHETIC_MARKER).write_text("These patients are simulated.\n", "utf-8")
         for file in draft.iterdir():
             file.chmod(0o600)
     if not site.is_synthetic:

@@ -14,6 +14,7 @@ from typing import Any
 
 from icufed import __version__
 from icufed.errors import InputError
+from icufed.full_disk import explaining_full_disk
 from icufed.publishing import exclusive
 
 FORMAT_VERSION = 1
@@ -85,9 +86,10 @@ def results_folder(
                 raise _in_the_way(folder / name, command)
         opened = ResultsFolder(folder, command, [*in_sites, *results], earlier)
         shutil.rmtree(opened.draft, ignore_errors=True)
-        opened.draft.mkdir(mode=0o700)
         try:
-            yield opened
+            with explaining_full_disk(folder):
+                opened.draft.mkdir(mode=0o700)
+                yield opened
         finally:
             shutil.rmtree(opened.draft, ignore_errors=True)
 

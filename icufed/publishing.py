@@ -1,6 +1,8 @@
-"""Replace an output folder whole, or not at all."""
+"""Replace an output folder or file whole, or not at all."""
 
+import os
 import shutil
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,11 +10,12 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from icufed.errors import InputError
+from icufed.full_disk import explaining_full_disk
 
 
 @contextmanager
 def exclusive(folder: Path) -> Iterator[None]:
-    """Keep other icufed processes from writing `folder`, and undo a swap that a kill cut short."""
+    """Keep other icufed processes from writing `folder`, and mend a swap that a kill cut short."""
     folder = folder.resolve()
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
@@ -25,6 +28,7 @@ def exclusive(folder: Path) -> Iterator[None]:
         previous = _beside(folder, "previous")
         if previous.exists() and not folder.exists():
             previous.rename(folder)
+        _retire(previous, folder)
         yield
 
 
@@ -41,16 +45,34 @@ def replacing(folder: Path, marker: str) -> Iterator[Path]:
         raise InputError(f"{folder} already holds other files. Choose a new or empty folder.")
     draft, previous = _beside(folder, "draft"), _beside(folder, "previous")
     shutil.rmtree(draft, ignore_errors=True)
-    draft.mkdir(mode=0o700)
     try:
-        yield draft
-        _retire(previous, folder)
+        with explaining_full_disk(folder):
+            draft.mkdir(mode=0o700)
+            yield draft
         if folder.exists():
             folder.rename(previous)
         draft.rename(folder)
         _retire(previous, folder)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
+
+
+@contextmanager
+def private_draft(file: Path) -> Iterator[Path]:
+    """Yield a file that only its owner can read, which replaces `file` if the block succeeds."""
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        handle, name = tempfile.mkstemp(dir=file.parent, prefix=f".{file.name}.")
+        os.close(handle)
+        draft = Path(name)
+        try:
+            with explaining_full_disk(file):
+                yield draft
+            draft.replace(file)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot write {file}: {error.strerror or error}.") from error
 
 
 def _retire(previous: Path, current: Path) -> None:

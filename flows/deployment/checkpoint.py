@@ -16,10 +16,10 @@ from typing import NamedTuple
 import numpy as np
 
 from icufed import __version__
+from icufed.publishing import private_draft
 from modeling.federation.messages import Request
 from modeling.federation.packing import pack, unpack
 from modeling.learning import Arrays
-from modeling.scoring import private_draft
 
 FORMAT_VERSION = 1
 _RUN_ID = "run"

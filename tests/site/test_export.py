@@ -9,7 +9,7 @@ from polars.testing import assert_frame_equal
 from flows.build import build_site
 from flows.export import export_cdm
 from icufed.database import connect
-from icufed.errors import InputError
+from icufed.errors import IcufedError, InputError
 from icufed.site import SYNTHETIC_MARKER, Site
 from synthetic.generate import write_source
 
@@ -83,7 +83,7 @@ def test_a_failed_export_leaves_the_previous_one(site, tmp_path, monkeypatch):
 
     export_cdm(site, tmp_path / "cdm")
     monkeypatch.setattr("flows.export._write", fill_the_disk)
-    with pytest.raises(InputError, match="No space left"):
+    with pytest.raises(IcufedError, match="No space is left"):
         export_cdm(site, tmp_path / "cdm")
     assert pl.read_parquet(tmp_path / "cdm" / "care_site.parquet").height == 3
 
