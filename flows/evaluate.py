@@ -1,22 +1,35 @@
 """Evaluate scores that any model made."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
+from dbt_project.settings import validated
 from flows.outcome import RESULT_FILES, Outcome, write_results
 from flows.results_folder import results_folder
-from icufed.errors import InputError
+from icufed.errors import InputError, unknown_name
+from icufed.site import Setting
 from modeling.evaluation.across_sites import evaluate
 from modeling.evaluation.at_site import SiteEvaluator
 from modeling.evaluation.plan import DEFAULT_ALERT_RATE, EvaluationPlan
 from modeling.evaluation.score_file import read_scores
 from modeling.report.subject import Subject
 
+_SETTINGS = ("date_order", "decimal_mark", "encoding")
 
-def evaluate_file(predictions: Path, out: Path, alert_rate: float = DEFAULT_ALERT_RATE) -> Outcome:
+
+def evaluate_file(
+    predictions: Path,
+    out: Path,
+    alert_rate: float = DEFAULT_ALERT_RATE,
+    settings: Mapping[str, Setting] = {},
+) -> Outcome:
+    for name in settings:
+        if name not in _SETTINGS:
+            raise unknown_name("setting", name, _SETTINGS)
     if not 0 < alert_rate < 1:
         raise InputError(f"The alert rate {alert_rate:g} must be between 0 and 1: 0.05 is 5%.")
     plan = EvaluationPlan(alert_rate=alert_rate)
-    sites = read_scores(predictions)
+    sites = read_scores(predictions, validated("csv", settings))
     # Positives without any onset are of an outcome that has no time, such as weaning.
     has_onsets = any(rows["onset_at"].count() for rows in sites.values()) or not any(
         rows["label"].sum() for rows in sites.values()

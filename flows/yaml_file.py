@@ -1,6 +1,6 @@
 """Read a YAML file into a pydantic model, with one clear message for whatever is wrong."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from types import UnionType
 from typing import Any, TypeVar, get_args
@@ -8,41 +8,24 @@ from typing import Any, TypeVar, get_args
 import yaml
 from pydantic import BaseModel, ValidationError
 
+from flows.typed_yaml import read_as_meant
 from icufed.errors import InputError, unknown_name
 
 Model = TypeVar("Model", bound=BaseModel)
 
-_TEXT = "tag:yaml.org,2002:str"
-
-
-class _Loader(yaml.SafeLoader):
-    """Keys, folders and titles stay as typed, as `no` and `007` do. No key may be repeated."""
-
-    def compose_mapping_node(self, anchor: str | None) -> yaml.MappingNode:
-        node = super().compose_mapping_node(anchor)
-        seen: set[Hashable] = set()
-        for key, value in node.value:
-            if isinstance(key, yaml.ScalarNode) and key.value != "<<":
-                if key.value in seen:
-                    raise InputError(f"Line {key.start_mark.line + 1} repeats '{key.value}'.")
-                seen.add(key.value)
-                key.tag = _TEXT
-                is_filled = isinstance(value, yaml.ScalarNode) and value.value
-                if key.value in ("input", "title") and is_filled:
-                    value.tag = _TEXT
-        return node
+_UNION_MEMBERS = ("bool", "int", "float", "str")
 
 
 def load_yaml_model(path: Path, model: type[Model]) -> Model:
     try:
-        with path.open("rb") as file:
-            return model.model_validate(yaml.load(file, _Loader))
+        return model.model_validate(read_as_meant(path.read_text(encoding="utf-8-sig")))
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-    except yaml.reader.ReaderError as error:
+    except UnicodeDecodeError as error:
         raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
     except yaml.YAMLError as error:
-        raise InputError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from error
+        reason = " ".join(str(error).replace('in "<unicode string>",', "at").split())
+        raise InputError(f"{path} is not valid YAML: {reason}") from error
     except ValidationError as error:
         raise InputError(f"{path}: {_explained(error, model)}") from error
     except InputError as error:
@@ -64,6 +47,12 @@ def _explained(error: ValidationError, model: type[BaseModel]) -> str:
             return f"In {'.'.join(path)}: {message}" if path else message
         case "model_type" | "dict_type":
             return f"{'.'.join(path) or 'The file'} must hold `key: value` pairs."
+        case _ if path[-1] in _UNION_MEMBERS:
+            advice = " To compare values, add an arm for each, or set tuning_trials."
+            return (
+                f"{'.'.join(path[:-1])} takes one value, not {fault['input']!r}."
+                f"{advice if 'params' in path else ''}"
+            )
         case _:
             return f"{'.'.join(path)} cannot be {fault['input']!r}. {fault['msg']}."
 

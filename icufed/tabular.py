@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
 import duckdb
 
@@ -44,6 +44,11 @@ class Spelling:
 
     date_order: Literal["day_first", "month_first"] | None = None
     decimal_mark: Literal[".", ","] | None = None
+
+    @classmethod
+    def of(cls, settings: Mapping[str, object]) -> Self:
+        stated = {name: settings.get(name) for name in _SETTINGS.values()}
+        return cls(**{k: v for k, v in stated.items() if v != "detect"})  # type: ignore[arg-type]
 
 
 @dataclass(frozen=True)
@@ -122,7 +127,8 @@ class RawTable:
             raise InputError(f"{self.path}: cannot read {values} as one kind of {kind}. {advice}.")
         if len(possible) > 1 and (kind, "ambiguous") in examples:
             doubt = "decimals or thousands" if kind == "number" else "day first or month first"
-            advice += f", or set {setting}" if setting else ""
+            if setting:
+                advice += f", or use --set {setting} with " + " or ".join(map(repr, possible))
             raise InputError(
                 f"{self.path}: {examples[kind, 'ambiguous']} is ambiguous ({doubt}). {advice}."
             )
@@ -134,13 +140,17 @@ class RawTable:
         return possible[0]
 
 
+def is_parquet(path: Path) -> bool:
+    return path.suffix.lower() in (".parquet", ".pq")
+
+
 def open_table(
     connection: duckdb.DuckDBPyConnection, path: Path, required: Collection[str]
 ) -> RawTable:
     """Open a Parquet or UTF-8 CSV file (gzipped or not) that has the `required` columns."""
     connection.execute("set TimeZone = 'UTC'")
     with _explaining(path):
-        if path.suffix.lower() not in (".parquet", ".pq"):
+        if not is_parquet(path):
             return _open_csv(connection, path, required)
         path.open("rb").close()
         rows = connection.read_parquet(glob.escape(str(path)), hive_partitioning=False)
@@ -275,4 +285,5 @@ def _explaining(path: Path) -> Iterator[None]:
     except (duckdb.InvalidInputException, duckdb.IOException) as error:
         if "utf-8" in str(error):
             raise InputError(f"{path} is not UTF-8 text. Save it as CSV UTF-8.") from error
-        raise InputError(f"Cannot read {path}: {str(error).splitlines()[0]}") from error
+        reason = str(error).splitlines()[0].removeprefix("Invalid Input Error: ")
+        raise InputError(f"Cannot read {path}: {reason}") from error

@@ -1,11 +1,8 @@
 """Stream tables that a hospital saved itself, in whatever spelling, as CSV, Parquet or DuckDB."""
 
-import gzip
-import shutil
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import duckdb
 import pyarrow as pa
@@ -14,6 +11,7 @@ from duckdb import ConstantExpression
 from dbt_project.loading.database import open_database_table
 from dbt_project.loading.layout import Table, is_database
 from icufed.database import connect
+from icufed.encoding import as_utf8
 from icufed.errors import InputError
 from icufed.site import Setting
 from icufed.tabular import Kind, RawTable, Spelling, open_table
@@ -41,8 +39,7 @@ class SavedReader:
     """Reads all tables of one source, so that it can tell when their clocks disagree."""
 
     def __init__(self, settings: Mapping[str, Setting]) -> None:
-        stated = {name: settings[name] for name in ("date_order", "decimal_mark")}
-        self._spelling = Spelling(**{k: v for k, v in stated.items() if v != "detect"})  # type: ignore[arg-type]
+        self._spelling = Spelling.of(settings)
         self._encoding = str(settings["encoding"])
         self._zone = None if settings["time_zone"] == "as_written" else str(settings["time_zone"])
         self._file_by_has_offsets: dict[bool, Path] = {}
@@ -65,7 +62,7 @@ class SavedReader:
             with connect(file) as connection:
                 yield open_database_table(connection, file, table)
             return
-        with connect() as connection, _as_utf8(file, self._encoding) as readable:
+        with connect() as connection, as_utf8(file, self._encoding) as readable:
             yield open_table(connection, readable, table.required_columns)
 
     def _typed(
@@ -150,25 +147,3 @@ def _in_utc(
         for name in times
     ]
     return rows.project(f"* replace ({', '.join(shifted)})")
-
-
-@contextmanager
-def _as_utf8(file: Path, encoding: str) -> Iterator[Path]:
-    """DuckDB reads few encodings, so it is given a private copy in UTF-8."""
-    with TemporaryDirectory() as folder:
-        readable = file
-        try:
-            if encoding != "utf-8" and file.suffix.lower() != ".parquet":
-                readable = Path(folder, "copy.csv")
-                opener = gzip.open if file.suffix.lower() == ".gz" else open
-                with (
-                    opener(file, "rt", encoding=encoding) as text,
-                    readable.open("w", encoding="utf-8") as copy,
-                ):
-                    shutil.copyfileobj(text, copy)
-            yield readable
-        except UnicodeError as error:
-            raise InputError(f"{file} is not {encoding} text. Set encoding to its own.") from error
-        except InputError as error:
-            advice = " Or set encoding, as in encoding=windows-1252." * ("UTF-8" in str(error))
-            raise InputError(str(error).replace(str(readable), str(file)) + advice) from error

@@ -29,7 +29,7 @@ def read_site_mapping(
                     _check(row, kinds)
                     _require_agreement(row, rows.setdefault(row_key(row), row))
                 except InputError as error:
-                    raise InputError(f"{files[0]}, item '{row['item'] or ''}': {error}") from error
+                    raise InputError(f"{files[0]}, item '{row['item'] or ''}': {error}") from None
     return [row for row in rows.values() if row["variable"] or not row["value"]]
 
 

@@ -1,13 +1,16 @@
 """Read anyone's scores from Parquet or CSV, and refuse what would give a wrong evaluation."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 import duckdb
 import polars as pl
 
 from icufed.database import connect
+from icufed.encoding import as_utf8
 from icufed.errors import InputError
-from icufed.tabular import Kind, RawTable, open_table
+from icufed.site import Setting
+from icufed.tabular import Kind, RawTable, Spelling, open_table
 from modeling.evaluation.results import ONLY_SITE
 
 _REQUIRED = ("stay_id", "predicted_at", "split", "label", "score")
@@ -90,11 +93,14 @@ _FAULTY_GROUPS = (
 )
 
 
-def read_scores(path: Path) -> dict[str, pl.DataFrame]:
-    """The validation and test rows of each site. Without a `site` column, each client is one."""
-    with connect() as connection:
-        table = open_table(connection, path, _REQUIRED)
-        rows = table.typed(_KINDS)
+def read_scores(path: Path, reading: Mapping[str, Setting] = {}) -> dict[str, pl.DataFrame]:
+    """The validation and test rows of each site. Without a `site` column, each client is one.
+
+    `reading` holds the settings that say how the file was saved.
+    """
+    with connect() as connection, as_utf8(path, str(reading.get("encoding", "utf-8"))) as readable:
+        table = open_table(connection, readable, _REQUIRED)
+        rows = table.typed(_KINDS, Spelling.of(reading))
         for name, default in _DEFAULTS.items():
             if name not in rows.columns:
                 rows = rows.project(f"*, {default} as {name}")

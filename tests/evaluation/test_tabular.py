@@ -92,6 +92,6 @@ def test_what_cannot_be_read_safely_is_refused_with_the_cause(read, content, mes
 
 def test_a_setting_settles_an_ambiguous_file(read):
     content = HEADER + "1;01/02/2024;1,234"
-    with pytest.raises(InputError, match="or set date_order"):
+    with pytest.raises(InputError, match="--set date_order with 'day_first' or 'month_first'"):
         read(content, Spelling(decimal_mark=","))
     assert read(content, Spelling("day_first", ",")) == [("1", datetime(2024, 2, 1), 1.234)]

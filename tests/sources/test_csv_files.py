@@ -170,6 +170,12 @@ def test_a_time_zone_takes_out_the_hour_that_daylight_saving_skips(load):
     assert (admitted_at, discharged_at) == (datetime(2024, 3, 30, 21), datetime(2024, 3, 31, 4))
 
 
+def test_a_time_in_the_hour_that_autumn_repeats_is_the_later_one(load):
+    change = ("2024-03-30 23:30", "2024-10-27 02:30")
+    [(started_at, _)] = load(reading={"time_zone": "Europe/Paris"}, drugs=change)["drugs"]
+    assert started_at == datetime(2024, 10, 27, 1, 30)
+
+
 def test_offsets_in_one_file_only_need_the_time_zone_of_the_others(load):
     change = ("23:30", "23:30:00+01:00")
     with pytest.raises(InputError, match=r"drugs.csv have a UTC offset.*Set time_zone"):

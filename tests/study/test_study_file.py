@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from flows.study import Study, load_study
+from flows.study import load_study
 from icufed.errors import InputError
 
 ROOT = Path(__file__).parents[2]
@@ -94,6 +94,13 @@ def test_sites_share_the_rule_that_all_can_support_unless_a_mix_is_allowed(load)
         (MIMIC_AND_EICU + "evaluation: {challenge_utility: true}", "needs PhysioNet 2019's label"),
         (STUDY + "format_version: 2\nnew_key: 1", "written for a later icufed"),
         (STUDY.replace("  a:", "\ta:"), "is not valid YAML"),
+        (STUDY + "evaluation: {alert_rate: 0,05}", "Line 9 has a comma in a number"),
+        (STUDY + "evaluation:\n  alert_rate: 0,05", "Line 10 has a comma in a number"),
+        (STUDY + "Seed: 8", "Line 9 repeats 'seed'"),
+        (
+            STUDY.replace("pooled}", "pooled, params: {max_depth: [3,4]}}"),
+            "arms.pooled.params.max_depth takes one value, not [3, 4]. To compare values, add an",
+        ),
         ("", "must hold `key: value` pairs"),
     ],
 )
@@ -111,9 +118,24 @@ def test_a_missing_file_and_another_encoding_are_named(load, tmp_path):
         load(STUDY + "title: Hôpital", "cp1252")
 
 
-def test_the_json_schema_forbids_unknown_keys():
-    schema = Study.model_json_schema()
-    assert (schema["required"], schema["additionalProperties"]) == (
-        ["task", "arms", "sites"],
-        False,
-    )
+TYPED = {
+    "other letter case": STUDY.replace("xgboost", "XGBoost").replace("task: s", "Task: S"),
+    "stray spaces and empty rows": STUDY.replace("\n", "  \n\n").replace(": ", " :  "),
+    "no-break spaces": STUDY.replace(" ", "\xa0").replace(",\xa0", ", "),
+    "a title": "# Sepsis; 1 May\n---\n" + STUDY,
+    "a leading zero": STUDY + "horizon_hours: 06\nevaluation: {bootstrap_draws: 01000}",
+    "a number in quotes": STUDY + 'horizon_hours: "6"',
+    "a merged arm": STUDY.replace("{model: xgboost,", "{<<: {Model: xgboost},"),
+}
+
+
+@pytest.mark.parametrize("form", TYPED)
+def test_a_file_as_people_type_it_is_the_clean_study(load, form):
+    assert load(TYPED[form]) == load(STUDY)
+
+
+def test_the_users_own_words_keep_their_case_and_are_no_template(load):
+    text = STUDY.replace("  a:", "  Input:").replace("setA", '"St Jean\'s {{ é }} 1,5"')
+    study = load(text + "title: 1,5 ICUs\nsettings: {time_zone: Europe/Paris}")
+    assert study.sites["Input"].input.name == "St Jean's {{ é }} 1,5"
+    assert (study.title, study.settings) == ("1,5 ICUs", {"time_zone": "Europe/Paris"})
