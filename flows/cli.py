@@ -5,25 +5,33 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
+import typer.core
 from typer import Argument, Option
 
 from flows.deployment import commands as deployment
+from flows.help_text import examples
 from icufed import __version__
 from icufed.errors import IcufedError, InputError
+from icufed.site import Setting
+
+# Where Rich is installed, Typer escapes even plain help for it, and prints "\[required]".
+typer.core.HAS_RICH = False
 
 app = typer.Typer(
+    suggest_commands=False,  # Click suggests one itself.
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    epilog="Exit status: 0 done, 2 a wrong file or setting, 3 a failed check, 1 anything else.",
+    epilog=examples("icufed demo --out out/demo", "icufed build --help")
+    + "\n\nExit status: 0 done, 2 a wrong file or setting, 3 a failed check, 130 interrupted, "
+    "1 anything else.",
 )
 
-SOURCES = "physionet2019, mimic_iv, eicu, hirid, aumc, omop or csv."
-SiteFolder = Annotated[Path, Argument(metavar="SITE", help="A folder that a build made.")]
+SiteFolder = Annotated[Path, Argument(metavar="SITE")]
 OutFolder = Annotated[Path, Option(metavar="DIR", help="The folder to write.")]
-StudyFile = Annotated[Path, Argument(metavar="STUDY.yml", help="The study file.")]
+StudyFile = Annotated[Path, Argument(metavar="STUDY.yml")]
 CronZone = Annotated[str, Option(metavar="ZONE", help="The time zone of --cron.")]
 Retries = Annotated[int, Option(min=0, help="How often a scheduled run is tried again.")]
 
@@ -44,7 +52,7 @@ def icufed(version: Annotated[bool, Option("--version", help="Show the version."
         raise typer.Exit
 
 
-@app.command(epilog="Example: icufed demo --out out/demo")
+@app.command(epilog=examples("icufed demo --out out/demo"))
 def demo(
     out: OutFolder, stays: Annotated[int, Option(min=100, help="Stays at each hospital.")] = 500
 ) -> None:
@@ -58,14 +66,17 @@ def demo(
         print(f"\n{title}, on synthetic patients\n{outcome}")
 
 
-@app.command(epilog="Example: icufed synth eicu --stays 500 --seed 1 --out data/eicu")
+@app.command(epilog=examples("icufed synth eicu --stays 500 --seed 1 --out data/eicu"))
 def synth(
-    source: Annotated[str, Argument(help=SOURCES)],
+    source: str,
     out: OutFolder,
     stays: Annotated[int, Option(help="How many ICU stays.")] = 500,
     seed: Annotated[int, Option(help="One seed is one cohort, in every layout.")] = 2026,
 ) -> None:
-    """Write simulated patients in a source's own file layout."""
+    """Write simulated patients in a source's own file layout.
+
+    SOURCE is any that `icufed build --source` takes.
+    """
     from synthetic.generate import write_source
 
     write_source(source, stays, seed, out)
@@ -73,11 +84,13 @@ def synth(
 
 
 @app.command(
-    epilog="Example: icufed build --source mimic_iv --input data/mimic-iv-3.1 --out sites/mimic "
-    "--set features=extended"
+    epilog=examples(
+        "icufed build --source mimic_iv --input data/mimic-iv-3.1 --out sites/mimic",
+        "icufed build --source csv --input export --out sites/ours --set date_order=day_first",
+    )
 )
 def build(
-    source: Annotated[str, Option(help=SOURCES)],
+    source: Annotated[str, Option(help="physionet2019, mimic_iv, eicu, hirid, aumc, omop or csv.")],
     input: Annotated[Path, Option(metavar="DIR", help="The folder of the source's files.")],
     out: Annotated[Path, Option(metavar="SITE", help="The site folder to write.")],
     task: Annotated[
@@ -85,7 +98,13 @@ def build(
         Option(help="sepsis_vitals, sepsis_sofa or weaning. By default, all that are supported."),
     ] = None,
     set_: Annotated[
-        list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a definition.")
+        list[str] | None,
+        Option(
+            "--set",
+            metavar="KEY=VALUE",
+            help="A definition, such as features=extended, or how files were saved: date_order, "
+            "decimal_mark, encoding or time_zone. May be repeated.",
+        ),
     ] = None,
     cron: Annotated[
         str | None, Option(metavar="EXPR", help="Build on this schedule, as `schedule` does.")
@@ -97,14 +116,8 @@ def build(
     from flows.build import build_site
     from flows.site_summary import site_summary
     from flows.terminal import progress
-    from icufed.site import Setting
 
-    settings: dict[str, Setting] = {}
-    for pair in set_ or []:
-        name, equals, value = pair.partition("=")
-        if not equals:
-            raise InputError(f"--set takes KEY=VALUE, as in features=extended, not '{pair}'.")
-        settings[name.strip()] = value.strip()
+    settings = _settings(set_)
     if cron is not None:
         from flows.schedule import ScheduledBuild, serve
 
@@ -117,7 +130,7 @@ def build(
     print(site_summary(site))
 
 
-@app.command(epilog="Example: icufed check sites/mimic --deep")
+@app.command(epilog=examples("icufed check sites/mimic --deep"))
 def check(
     site: SiteFolder,
     deep: Annotated[bool, Option("--deep", help="Add the rebuild proof.")] = False,
@@ -141,7 +154,7 @@ def check(
     print(results)
 
 
-@app.command(epilog="Example: icufed docs sites/mimic")
+@app.command(epilog=examples("icufed docs sites/mimic"))
 def docs(site: SiteFolder) -> None:
     """Write a site's dbt lineage docs, as one offline page."""
     from flows.build import open_site
@@ -150,22 +163,25 @@ def docs(site: SiteFolder) -> None:
     print(f"Lineage docs: {write_lineage_docs(open_site(site))}")
 
 
-@app.command(epilog="Example: icufed explain sites/mimic 30057454")
+@app.command(epilog=examples("icufed explain sites/mimic 30057454"))
 def explain(
     site: SiteFolder,
-    stay: Annotated[str, Argument(help="The source's id of an ICU stay, or ours.")],
+    stay: str,
     out: Annotated[
         Path | None, Option(metavar="FILE", help="The page to write. By default, in the site.")
     ] = None,
 ) -> None:
-    """Show why one stay got its labels, with a timeline."""
+    """Show why one stay got its labels, with a timeline.
+
+    STAY is the source's id of an ICU stay, or ours.
+    """
     from flows.build import open_site
     from flows.explain import explain_stay
 
     print(explain_stay(open_site(site), stay, out))
 
 
-@app.command(epilog="Example: icufed export sites/mimic --out cdm --format csv")
+@app.command(epilog=examples("icufed export sites/mimic --out cdm --format csv"))
 def export(
     site: SiteFolder,
     out: OutFolder,
@@ -179,7 +195,12 @@ def export(
     print(f"Wrote {len(tables)} tables with {sum(tables.values()):,} rows to {out}")
 
 
-@app.command(epilog="Example: icufed run studies/physionet2019.yml --out out/physionet2019")
+@app.command(
+    epilog=examples(
+        "icufed run studies/physionet2019.yml --out out/physionet2019",
+        "icufed run study.yml --out out/study --deploy local",
+    )
+)
 def run(
     study: StudyFile,
     out: OutFolder,
@@ -197,7 +218,15 @@ def run(
     print(outcome)
 
 
-@app.command(epilog="Example: icufed schedule study.yml --cron '0 3 * * 1'")
+@app.command(epilog=examples("icufed schema > study.schema.json"))
+def schema() -> None:
+    """Print the JSON Schema of study files, for an editor."""
+    from flows.study_schema import study_schema
+
+    print(study_schema())
+
+
+@app.command(epilog=examples("icufed schedule study.yml --cron '0 3 * * 1'"))
 def schedule(
     study: StudyFile,
     cron: Annotated[str, Option(metavar="EXPR", help="When to run it.")],
@@ -207,37 +236,51 @@ def schedule(
     cron_zone: CronZone = "UTC",
     retries: Retries = 2,
 ) -> None:
-    """Serve a study as a deployment on the Prefect server at PREFECT_API_URL."""
+    """Run a study on a schedule, until stopped.
+
+    It is served as a deployment on the Prefect server at PREFECT_API_URL.
+    """
     from flows.schedule import ScheduledStudy, serve
 
     folder = out or study.parent / "out" / study.stem
     serve(ScheduledStudy(study=study.absolute(), out=folder.resolve()), cron, cron_zone, retries)
 
 
-@app.command(epilog="Example: icufed evaluate scores.csv --out out/scores --alert-rate 0.02")
+@app.command(epilog=examples("icufed evaluate scores.csv --out out/scores --alert-rate 0.02"))
 def evaluate(
-    predictions: Annotated[Path, Argument(help="Scores, as Parquet or CSV.")],
+    predictions: Path,
     out: OutFolder,
     alert_rate: Annotated[
         float | None, Option(metavar="A", help="The share of windows that alert. By default 0.05.")
     ] = None,
+    set_: Annotated[
+        list[str] | None,
+        Option("--set", metavar="KEY=VALUE", help="A CSV's date_order, decimal_mark or encoding."),
+    ] = None,
 ) -> None:
-    """Evaluate any model's scores."""
+    """Evaluate any model's scores.
+
+    PREDICTIONS is a Parquet or CSV file with stay_id, predicted_at, split, label and score.
+    """
     from flows.evaluate import evaluate_file
     from modeling.evaluation.plan import DEFAULT_ALERT_RATE
 
-    print(evaluate_file(predictions, out, DEFAULT_ALERT_RATE if alert_rate is None else alert_rate))
+    rate = DEFAULT_ALERT_RATE if alert_rate is None else alert_rate
+    print(evaluate_file(predictions, out, rate, _settings(set_)))
 
 
 @app.command(
-    epilog="Example: icufed predict out/study/models/federated sites/new --out new.parquet"
+    epilog=examples("icufed predict out/study/models/federated sites/new --out new.parquet")
 )
 def predict(
-    model: Annotated[Path, Argument(help="An arm's folder under a run's models/.")],
+    model: Path,
     site: SiteFolder,
     out: Annotated[Path, Option(metavar="FILE", help="The Parquet or CSV file to write.")],
 ) -> None:
-    """Score a site with a saved model."""
+    """Score a site with a saved model.
+
+    MODEL is an arm's folder under a run's models/.
+    """
     from expectations.gate import require_passed
     from flows.build import open_site
     from modeling.prediction import predict as score_site
@@ -252,6 +295,16 @@ def predict(
             "`split` is empty, since this build could put training patients in its test set. "
             f"To evaluate these scores, build the site with `{wanted}`."
         )
+
+
+def _settings(pairs: list[str] | None) -> dict[str, Setting]:
+    settings: dict[str, Setting] = {}
+    for pair in pairs or []:
+        name, equals, value = pair.partition("=")
+        if not equals:
+            raise InputError(f"--set takes KEY=VALUE, as in date_order=day_first, not '{pair}'.")
+        settings[name.strip()] = value.strip()
+    return settings
 
 
 app.add_typer(deployment.app)

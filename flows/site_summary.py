@@ -1,5 +1,6 @@
 """What a build made, in a few lines for the terminal."""
 
+from expectations.gate import REPORT
 from icufed.database import connect
 from icufed.site import Site
 
@@ -27,4 +28,13 @@ def site_summary(site: Site) -> str:
                 [str(site.features(task))],
             ).fetchall()
             lines.append(f"{task}: {rows:,} rows, {eligible:,} eligible, {positive:,} {meaning}")
-    return "\n".join(lines)
+            if task == "weaning":
+                [(episodes,)] = warehouse.sql(
+                    "select count(*) from clinical.peep_episode"
+                ).fetchall()
+                if episodes > rows:
+                    lines.append(
+                        f"  {episodes - rows:,} more PEEP reductions are left out, as when too few "
+                        "inputs are charted. `icufed explain` tells why."
+                    )
+    return "\n".join([*lines, f"Site report: {site.folder / REPORT}"])

@@ -1,6 +1,7 @@
 """`icufed hub`, `icufed node` and `icufed keys`. Each imports what it needs when it runs."""
 
 import math
+import os
 import signal
 import sys
 from datetime import datetime
@@ -9,16 +10,24 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option, Typer
 
+from flows.help_text import examples
 from icufed.errors import InputError
 
+_HUB_KEYS = "icufed keys hub --host hub.example.org --out keys"
+_NODE_KEYS = "icufed keys node north --out keys"
+
 app = Typer()
-keys = Typer(no_args_is_help=True, help="Make the keys of a hub or a node.")
+keys = Typer(
+    no_args_is_help=True,
+    help="Make the keys of a hub or a node.",
+    epilog=examples(_HUB_KEYS, _NODE_KEYS),
+)
 app.add_typer(keys, name="keys")
 
 KeyFolder = Annotated[Path, Option(metavar="DIR", help="The folder to write them in.")]
 
 
-@keys.command("hub", epilog="Example: icufed keys hub --host hub.example.org --out keys")
+@keys.command("hub", epilog=examples(_HUB_KEYS))
 def hub_keys(
     host: Annotated[list[str], Option(help="A name or IP address by which nodes reach the hub.")],
     out: KeyFolder,
@@ -30,20 +39,18 @@ def hub_keys(
     print(f"Send {certificate} to every site, and put each site's .pub file in {out}.")
 
 
-@keys.command("node", epilog="Example: icufed keys node north --out keys")
-def node_keys(
-    name: Annotated[str, Argument(help="The site's name in the study file.")], out: KeyFolder
-) -> None:
-    """Make a node's key, at its own hospital."""
+@keys.command("node", epilog=examples(_NODE_KEYS))
+def node_keys(name: str, out: KeyFolder) -> None:
+    """Make a node's key, at its own hospital. NAME is the site's name in the study file."""
     from flows.deployment.keys import make_node_keys
 
     private, public = make_node_keys(out, name)
     print(f"Send {public} to the hub's operator. Keep {private} here.")
 
 
-@app.command(epilog="Example: icufed hub study.yml --keys keys --out out/study --listen 0.0.0.0")
+@app.command(epilog=examples("icufed hub study.yml --keys keys --out out/study --listen 0.0.0.0"))
 def hub(
-    study: Annotated[Path, Argument(metavar="STUDY.yml", help="Its sites need only be named.")],
+    study: Annotated[Path, Argument(metavar="STUDY.yml")],
     keys: Annotated[
         Path, Option(metavar="DIR", help="The hub's keys, and a NAME.pub for each site.")
     ],
@@ -52,7 +59,7 @@ def hub(
         str, Option(metavar="HOST:PORT", help="Where nodes connect.")
     ] = "127.0.0.1:9092",
 ) -> None:
-    """Coordinate a study between hospitals' nodes."""
+    """Coordinate a study between hospitals' nodes. The study file need only name its sites."""
     from flows.deployment.hub import run_hub
     from flows.study import StudyPlan
     from flows.terminal import progress
@@ -64,11 +71,12 @@ def hub(
 
 
 @app.command(
-    epilog="Example: icufed node sites/north --hub hub.example.org --key keys/north.key "
-    "--hub-certificate hub.crt"
+    epilog=examples(
+        "icufed node site --hub hub.example.org --key keys/north.key --hub-certificate hub.crt"
+    )
 )
 def node(
-    site: Annotated[Path, Argument(metavar="SITE", help="A folder that a build made.")],
+    site: Annotated[Path, Argument(metavar="SITE")],
     hub: Annotated[str, Option(metavar="HOST:PORT", help="The hub to connect to.")],
     key: Annotated[Path, Option(metavar="FILE", help="This node's NAME.key.")],
     hub_certificate: Annotated[Path, Option(metavar="FILE", help="The hub's hub.crt.")],
@@ -91,6 +99,8 @@ def node(
     ] = None,
 ) -> None:
     """Serve one site to a hub, until stopped."""
+    # gRPC would print its own account of a failed handshake before ours.
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     from pydantic import ValidationError
 
     from flows.deployment.node import run_node
