@@ -51,10 +51,17 @@ def wait_for(find, process):
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
+def port():
+    """Bound but not listened on, so that nobody else is given it before Prefect takes it."""
+    with socket.socket() as reserved:
+        reserved.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        reserved.bind(("127.0.0.1", 0))
+        yield reserved.getsockname()[1]
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory, port):
     home = tmp_path_factory.mktemp("prefect")
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
     url = f"http://127.0.0.1:{port}/api"
     environment = os.environ | {
         "PREFECT_HOME": str(home),
