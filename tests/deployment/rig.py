@@ -14,6 +14,7 @@ from unittest import mock
 import polars as pl
 
 from flows.deployment.connection import connect
+from flows.deployment.guard import Guard
 from flows.deployment.hub import listening, run_hub
 from flows.deployment.keys import LOOPBACK, make_hub_keys, make_node_keys
 from flows.deployment.node import run_node
@@ -75,13 +76,19 @@ class Rig(ExitStack):
 
     def threads(self, names=NAMES, **policy):
         """Call it before `link`, since a node stops only once its hub has gone."""
-        is_over = threading.Event()
+        is_over, turn, reply = threading.Event(), threading.Lock(), Guard.reply
 
         def connect_until_over(*arguments):
             if is_over.is_set():
                 raise Over
             return connect(*arguments)
 
+        def reply_in_turn(guard, message):
+            """Threads share torch's generator, and would draw each other's batches."""
+            with turn:
+                return reply(guard, message)
+
+        self.enter_context(mock.patch.object(Guard, "reply", reply_in_turn))
         self.enter_context(mock.patch("flows.deployment.node.connect", connect_until_over))
         for name in names:
             thread = threading.Thread(target=self._node, args=[name, policy], daemon=True)

@@ -10,7 +10,7 @@ import pytest
 from expectations import record
 from flows.deployment import guard
 from flows.deployment.federation import Federation
-from flows.deployment.link import Away
+from flows.deployment.link import Away, Link
 from icufed.errors import CheckError, InputError
 from modeling.federation.averaging import FedAvg
 from modeling.saved import load_predictor
@@ -18,6 +18,7 @@ from tests.deployment.rig import FEDAVG, TASK, largest_difference, study
 from tests.deployment.wire import Wire, leaks
 
 PLAN = study({"averaged": FEDAVG})
+WAIT = {"wait_seconds": 300}
 
 
 @pytest.fixture(autouse=True)
@@ -59,15 +60,31 @@ def test_a_hub_that_stopped_asks_for_no_round_again_and_reaches_the_same_model(r
     assert largest_difference(rig.predictions("ab"), rig.in_process(plan, "ab")) == 0
 
 
-def test_a_node_that_stays_away_ends_the_run_by_name(rig):
+@pytest.fixture
+def b_stays_away(monkeypatch):
+    """Its time runs out once the others have replied. A short wait could catch a slow node too."""
+    advance, replied = Link._advance, set()
+
+    def hastened(link, delivery):
+        presence = link._fleet.nodes[delivery.message.metadata.dst_node_id]
+        if presence.site == "b" and replied == {"a", "c"}:
+            presence.seen_at -= WAIT["wait_seconds"]
+        if has_replied := advance(link, delivery):
+            replied.add(presence.site)
+        return has_replied
+
+    monkeypatch.setattr(Link, "_advance", hastened)
+
+
+def test_a_node_that_stays_away_ends_the_run_by_name(rig, b_stays_away):
     rig.threads("ac")
-    with pytest.raises(Away, match="Site 'b' has not connected in 5 s"):
-        rig.hub(study({"averaged": FEDAVG}, federation={"wait_seconds": 5}))
+    with pytest.raises(Away, match="Site 'b' has not connected in 300 s"):
+        rig.hub(study({"averaged": FEDAVG}, federation=WAIT))
 
 
-def test_a_study_that_allows_fewer_sites_is_that_of_the_sites_which_stayed(rig):
+def test_a_study_that_allows_fewer_sites_is_that_of_the_sites_which_stayed(rig, b_stays_away):
     rig.threads("ac", allow_unmasked=True)
-    plan = study({"averaged": FEDAVG}, federation={"wait_seconds": 5, "min_sites": 2})
+    plan = study({"averaged": FEDAVG}, federation=WAIT | {"min_sites": 2})
     outcome = rig.hub(plan)
     assert "Missing sites. b stayed away" in str(outcome)
     assert set(pl.read_parquet(rig.out / "metrics.parquet")["site"]) == {"a", "c"}

@@ -1,6 +1,7 @@
 """One study on three node processes, one of which is killed in the middle of a masked sum."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -27,7 +28,11 @@ PLAN = study({"boosted": BOOSTING, "averaged": FEDAVG, "local": LOCAL})
 
 
 def listening_ports(pid):
-    links = [str(entry.readlink()) for entry in Path(f"/proc/{pid}/fd").iterdir()]
+    links = []
+    for entry in Path(f"/proc/{pid}/fd").iterdir():
+        # A node that has lost its hub keeps opening and closing connections.
+        with suppress(FileNotFoundError):
+            links.append(str(entry.readlink()))
     tables = [Path(f"/proc/{pid}/net/{name}") for name in ("tcp", "tcp6")]
     rows = [line.split() for table in tables if table.exists() for line in table.open()]
     return [row[1] for row in rows if row[3] == "0A" and f"socket:[{row[9]}]" in links]

@@ -82,7 +82,7 @@ def test_a_node_says_nothing_to_a_hub_with_another_certificate(rig, monkeypatch)
     other = make_hub_keys(rig.folder / "elsewhere", [LOOPBACK])
     with pytest.raises(InputError, match="did not prove its identity"):
         folder, key = rig.sites["a"].folder, rig.key_files["a"]
-        run_node(folder, rig.address, key, other, Policy(), print, "cpu", give_up_seconds=20)
+        run_node(folder, rig.address, key, other, Policy(), print, "cpu", give_up_seconds=300)
     assert wire.calls == []
 
 

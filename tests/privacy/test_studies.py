@@ -11,6 +11,8 @@ from modeling.arms import Arm, TrainingPlan
 from modeling.evaluation.across_sites import evaluate
 from modeling.evaluation.at_site import SiteEvaluator
 from modeling.evaluation.plan import EvaluationPlan
+from modeling.privacy import entropy
+from modeling.privacy.entropy import normal, uniform
 from modeling.privacy.membership import auc
 from modeling.report import privacy, stress
 from modeling.report.facts import StudyFacts
@@ -30,7 +32,6 @@ DEFENCES = {
 OVERFITTED = {"max_depth": 12, "learning_rate": 1, "reg_lambda": 0, "min_child_weight": 0}
 ARMS = {
     "trees": PRIVATE | {"model": "xgboost"},
-    "trees again": PRIVATE | {"model": "xgboost"},
     "linear": PRIVATE | {"model": "logistic", "params": {"rounds": 4, "learning_rate": 0.05}},
     "honest": FEDERATED | {"params": FEW_ROUNDS, "stress": {"membership": True}},
     "overfitted": {
@@ -45,11 +46,22 @@ ARMS = {
 }
 
 
+@pytest.fixture(scope="module", autouse=True)
+def repeatable_noise():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(entropy, "uniform", np.random.default_rng(0).random)
+        yield
+
+
 @pytest.fixture(scope="module")
 def study(tmp_path_factory):
     folder = tmp_path_factory.mktemp("privacy")
     sites = {name: write_site(folder / name, windows(2500, ord(name))) for name in "ab"}
-    return sites, *run(sites, ARMS), folder / "models"
+    # At this size the two counts' noise moves the mean score by a third, and would hide a fault in
+    # the calibration. test_releases.py measures that noise. The sums keep theirs.
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(entropy, "normal", lambda size: np.zeros(2) if size == 2 else normal(size))
+        return sites, *run(sites, ARMS), folder / "models"
 
 
 def auroc(predictions, arm):
@@ -62,11 +74,13 @@ def test_a_private_model_learns_the_risk_and_its_mean_score_is_the_prevalence(st
     _, _, predictions, _ = study
     assert auroc(predictions, arm) > auroc(predictions, "honest") - 0.06 > 0.7
     rows = predictions.filter(arm=arm)
-    assert rows["score"].mean() == pytest.approx(rows["label"].mean(), rel=0.3)
+    assert rows["score"].mean() == pytest.approx(rows["label"].mean(), rel=0.15)
 
 
-def test_two_runs_with_one_seed_differ(study):
-    _, arms, predictions, _ = study
+def test_two_runs_with_one_seed_differ(tmp_path, monkeypatch):
+    monkeypatch.setattr(entropy, "uniform", uniform)
+    trees = ARMS["trees"] | {"params": {"rounds": 2}}
+    arms, predictions = run(two_sites(tmp_path), {"trees": trees, "trees again": trees})
     assert arms["trees"].seed == arms["trees again"].seed
     assert (scores(predictions, "trees") != scores(predictions, "trees again")).mean() > 0.99
 
@@ -102,7 +116,7 @@ def test_an_input_without_a_public_range_is_named_and_not_used(study, arm):
 def test_validation_rows_and_tuning_leave_no_trace_in_a_private_model(arm, tmp_path, monkeypatch):
     def trained(name, change):
         random = np.random.default_rng(0)
-        monkeypatch.setattr("modeling.privacy.entropy.uniform", random.random)
+        monkeypatch.setattr(entropy, "uniform", random.random)
         params = arm["params"] | ({} if arm["model"] == "xgboost" else {"dropout": 0})
         arms = {"arm": PRIVATE | arm | {"params": params}}
         summary = run(two_sites(tmp_path / name, change), arms, tuning_trials=3)[0]["arm"]
