@@ -15,7 +15,7 @@ from modeling.inputs import ICULOS, PREFIX
 from modeling.rows import Dataset, Floats, Rows
 from modeling.selection import Mask, Selection
 
-BATCH_CELLS = 8_000_000
+BATCH_CELLS = 1_000_000
 
 
 def input_names(file: Path, *, with_iculos: bool = False) -> tuple[str, ...]:
@@ -82,12 +82,17 @@ def _sample(folder: Path, selection: Selection) -> tuple[Dataset, pl.DataFrame, 
     """A site's training and validation rows, and the windows that each of the two came from."""
     file = Site.open(folder).features(selection.task)
     inputs, windows = input_names(file, with_iculos=selection.leaks.iculos), read_windows(file)
-    train, validation = selection.sample(windows)
-    order, labels, weights = (np.r_[pair] for pair in zip(train, validation, strict=True))
-    x = np.empty((len(order), len(inputs)), dtype=np.float32)
-    for positions, batch in read_inputs(file, inputs, np.isin(np.arange(windows.height), order)):
-        is_here = (order >= positions[0]) & (order <= positions[-1])
-        x[is_here] = batch[positions.searchsorted(order[is_here])]
-    windows, cut = windows[order], len(train.windows)
-    rows = Rows(x, labels, weights, windows["person_id"].to_numpy())
-    return Dataset(inputs, rows[:cut], rows[cut:]), windows[:cut], windows[cut:]
+    parts = selection.sample(windows)
+    # Stored by column, so that `Rows.columns` is no second copy.
+    matrices = [np.empty((len(part.windows), len(inputs)), np.float32, "F") for part in parts]
+    wanted = np.isin(np.arange(windows.height), np.concatenate([part.windows for part in parts]))
+    for positions, batch in read_inputs(file, inputs, wanted):
+        for part, x in zip(parts, matrices, strict=True):
+            here = slice(*part.windows.searchsorted([positions[0], positions[-1] + 1]))
+            x[here] = batch[positions.searchsorted(part.windows[here])]
+    persons = windows["person_id"].to_numpy()
+    rows = (
+        Rows(x, part.labels, part.weights, persons[part.windows])
+        for part, x in zip(parts, matrices, strict=True)
+    )
+    return Dataset(inputs, *rows), windows[parts[0].windows], windows[parts[1].windows]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -32,6 +33,11 @@ class Rows:
             return parts[0]
         columns = ([getattr(part, column.name) for part in parts] for column in fields(cls))
         return cls(*map(np.concatenate, columns))
+
+    @cached_property
+    def columns(self) -> Floats:
+        """One input after another. Rows as they were read need no copy for this."""
+        return np.ascontiguousarray(self.x.T)
 
     def class_weights(self) -> tuple[float, float]:
         """The total weight of the positive rows, and of the negative ones."""

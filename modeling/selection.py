@@ -50,7 +50,7 @@ class Examples(NamedTuple):
     """What a model learns from, or is validated on."""
 
     windows: NDArray[np.intp]
-    """Positions. A window with a graded target can be both a positive and a negative example."""
+    """Positions, in order. With a graded target, one can be both a positive and a negative."""
     labels: NDArray[np.float32]
     weights: NDArray[np.float32]
 

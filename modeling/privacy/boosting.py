@@ -71,9 +71,7 @@ class PrivateBoosting(PrivateMethod[XGBoost]):
         rows, leaves, batch = curator.rows, 2**self.max_depth, arrays["batch"]
         if batch.shape != (self.shapes_per_round, self.max_depth, 3):
             raise ValueError("The batch is not of the job's size.")
-        if "columns" not in node.cache:
-            node.cache["columns"] = np.ascontiguousarray(rows.x.T)
-        routes = np.array([leaves_of(questions, node.cache["columns"]) for questions in batch])
+        routes = np.array([leaves_of(questions, rows.columns) for questions in batch])
         risk, weight = expit(self.margins(model, node, arrays)), rows.weight / curator.bounds.unit
         terms = np.array([risk - rows.y, _HESSIAN_SCALE * risk * (1 - risk)], dtype=float) * weight
 

@@ -85,7 +85,7 @@ def test_leaves_are_those_of_boosting_the_same_shapes_on_the_pooled_rows():
 
     shapes = [shape((0, 0, 90), (2, 1, 2.5)), shape((0, 2, 37), (1, 0, 80)), shape((0, 0, 95))] * 3
     sums = {
-        str(at): leaf_sums(shapes, one.train, one.train.x.T, np.full(len(one.train), -1.5))
+        str(at): leaf_sums(shapes, one.train, np.full(len(one.train), -1.5))
         for at, one in enumerate(divided(WHOLE, [0.7, 0.2, 0.1]))
     }
     actual = margins_of(assemble(boosted(shapes, summed(sums), MODEL), 4), WHOLE.train.x)
@@ -154,5 +154,5 @@ def test_a_site_that_sends_a_broken_shape_is_named():
 def test_weights_count_as_repeated_rows():
     rows, shapes = patients(50, seed=3), [Shape((Split(0, 0, GRID.searchsorted(85), 1),))] * 2
     twice, heavy = Rows.joined([rows, rows]), replace(rows, weight=rows.weight * 2)
-    one, other = (leaf_sums(shapes, r, r.x.T, np.zeros(len(r))) for r in (twice, heavy))
+    one, other = (leaf_sums(shapes, r, np.zeros(len(r))) for r in (twice, heavy))
     assert all(np.allclose(one[name], other[name]) for name in one)

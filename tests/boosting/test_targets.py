@@ -82,6 +82,12 @@ def test_a_window_that_is_two_examples_gives_its_inputs_to_both(tmp_path, monkey
     np.testing.assert_array_equal(Reader().dataset(client, graded).train.x, expected)
 
 
+def test_boosting_reads_a_sites_columns_without_copying_them(tmp_path):
+    job, [client] = job_and_clients({"a": write_site(tmp_path, windows(20))}, "xgboost", "pooled")
+    rows = Reader().dataset(client, job.selection).train
+    assert np.shares_memory(rows.columns, rows.x)
+
+
 def test_a_study_under_the_challenges_rules_scores_every_hour_by_its_label(tmp_path):
     arms = {"shared": {"model": "xgboost", "training": "federated", "params": {"rounds": 1}}}
     sites = {"a": write_site(tmp_path / "a", windows(200))}

@@ -16,14 +16,14 @@ from modeling.trees import Tree
 _LEAST_CURVATURE = 1e-6
 
 
-def leaf_sums(shapes: Sequence[Shape], rows: Rows, columns: Floats, margins: Floats) -> Arrays:
+def leaf_sums(shapes: Sequence[Shape], rows: Rows, margins: Floats) -> Arrays:
     """The log loss's `gradient` summed in each leaf, and its `hessian` in each pair of leaves.
 
     Leaves are numbered through the batch. The Hessian matrix travels as its upper triangle.
     """
     risk = expit(margins, dtype=np.float64)
     row_gradients, row_hessians = rows.weight * (risk - rows.y), rows.weight * risk * (1 - risk)
-    starts, routes = _starts(shapes), [shape.route(columns) for shape in shapes]
+    starts, routes = _starts(shapes), [shape.route(rows.columns) for shape in shapes]
     sizes, spans = np.diff(starts), list(map(slice, starts, starts[1:]))
     gradient, hessian = np.zeros(starts[-1]), np.zeros((starts[-1], starts[-1]))
     for span, route, size in zip(spans, routes, sizes, strict=True):

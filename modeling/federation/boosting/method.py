@@ -18,7 +18,6 @@ from modeling.federation.method import Hub, Method, Node, Step
 from modeling.federation.refusals import Code, Refusal
 from modeling.learning import Arrays, Fit, Predictor, Stopping, round_seed
 from modeling.models.xgboost import XGBoost
-from modeling.rows import Floats
 from modeling.trees import Tree, TreePredictor, assemble, without_statistics
 
 
@@ -86,7 +85,7 @@ class Boosting(Method[XGBoost]):
             return {"shapes": pack_shapes([])}
         if "grower" not in node.cache:
             node.cache["grower"] = Grower(model, node.data.train, node.seed)
-            node.cache["pruner"] = Pruner(node.data.train, _columns(node), self.min_patients)
+            node.cache["pruner"] = Pruner(node.data.train, self.min_patients)
         # Sites draw different columns, so that their shapes differ.
         seed = round_seed(node.seed + int(census.size), len(ensemble.batches))
         params = model.booster_params(seed, node.device)
@@ -100,12 +99,5 @@ class Boosting(Method[XGBoost]):
         """The sums for a batch of shapes, and the validation loss of the ensemble without them."""
         train_margins, validation_margins = Ensemble.from_arrays(arrays).margins(node)
         shapes = unpack_shapes(arrays["shapes"], len(node.data.inputs), self.max_leaves)
-        sums = leaf_sums(shapes, node.data.train, _columns(node), train_margins)
+        sums = leaf_sums(shapes, node.data.train, train_margins)
         return sums | {"loss": np.array([node.data.validation.summed_log_loss(validation_margins)])}
-
-
-def _columns(node: Node) -> Floats:
-    if "columns" not in node.cache:
-        node.cache["columns"] = np.ascontiguousarray(node.data.train.x.T)
-    columns: Floats = node.cache["columns"]
-    return columns

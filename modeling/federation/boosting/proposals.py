@@ -35,8 +35,8 @@ class Grower:
 
 
 class Pruner:
-    def __init__(self, rows: Rows, columns: Floats, min_patients: int) -> None:
-        self._columns, self._min_patients = columns, min_patients
+    def __init__(self, rows: Rows, min_patients: int) -> None:
+        self._columns, self._min_patients = rows.columns, min_patients
         self._patients = np.unique(rows.person_id, return_inverse=True)[1]
         self._allowed_by_input: dict[int, range] = {}
 
