@@ -1,21 +1,13 @@
 """Whether sites can be trained on together, judged from what each may share."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import permutations
 
-import numpy as np
-from numpy.typing import NDArray
-
 from expectations.results import Check, Result, Severity, refuse, some_of
 from expectations.summary import Summary, TaskSummary
-from icufed.site import READING_SETTINGS, WEANING_PREFIXES, Site
-
-# A source's own delay is a fact about its data, and a seed only moves persons between splits.
-MAY_DIFFER = ("lab_delay_hours", "seed", *READING_SETTINGS)
-# The settings that make up the sepsis rule, by their prefixes.
-SEPSIS_RULE = ("sepsis_", "sofa_", "suspicion", "cultures", "intubated_gcs")
-SEPSIS_WINDOWS = ("first_window_hour", "windows_per_stay", "missingness_indicators")
+from icufed.setting_roles import Role, role_of
+from icufed.site import Site
 
 FEWEST_PERSONS = 20
 # One site's lower quartile over another's upper one, and one median over another.
@@ -67,19 +59,14 @@ def compare_sites(
     summaries = {name: Summary.of_task(site, task) for name, site in sites.items()}
     settings = {name: site.settings for name, site in sites.items()}
     versions = {name: site.versions for name, site in sites.items()}
-    unused = (*SEPSIS_RULE, *SEPSIS_WINDOWS) if task == "weaning" else WEANING_PREFIXES
-    definitions = {
-        key: text
-        for key, text in _differences(settings).items()
-        if key not in MAY_DIFFER and not key.startswith(unused)
-    }
-    rule = [definitions.pop(key) for key in list(definitions) if key.startswith(SEPSIS_RULE)]
+    differing = [(role_of(key, task), text) for key, text in _differences(settings).items()]
+    rule = [text for role, text in differing if role is Role.SEPSIS_RULE]
     libraries = _differences(versions)
     release = [libraries.pop("icufed")] if "icufed" in libraries else []
     shifts = list(_shifts(summaries))
     found = {
         COLUMNS: list(_other_inputs(summaries)),
-        SETTINGS: list(definitions.values()),
+        SETTINGS: [text for role, text in differing if role in (Role.ROWS, Role.DEFINITION)],
         replace(RULE, severity="warning") if allow_mixed_definitions else RULE: rule,
         VERSION: release,
         LIBRARIES: list(libraries.values()),
@@ -136,27 +123,3 @@ def _shifts(summaries: Mapping[str, TaskSummary]) -> Iterator[_Shift]:
             high, low = higher[name], lower[name]
             text = f"{name} has a median of {high[1]:g} at {one} and {low[1]:g} at {other}"
             yield _Shift(text, high[0] / low[2], high[1] / low[1])
-
-
-def combined_correlations(summaries: Sequence[TaskSummary]) -> NDArray[np.float64]:
-    """Pearson's over all sites' episodes, from each site's correlations, means and SDs.
-
-    A pair's means and SDs are taken to be those of its variables, which holds if both are always
-    measured together. Sums for each pair would be exact, but two could differ by one person.
-    """
-    correlations = np.array([one.correlations for one in summaries], float)
-    counts = np.nan_to_num(np.array([one.pair_counts for one in summaries], float))
-    counts[np.isnan(correlations)] = 0
-    means, sds = (
-        np.nan_to_num(np.array(figures, float))[:, :, None]
-        for figures in (
-            [[variable.mean for variable in one.variables] for one in summaries],
-            [[variable.sd for variable in one.variables] for one in summaries],
-        )
-    )
-    with np.errstate(invalid="ignore", divide="ignore"):
-        offsets = means - (counts * means).sum(axis=0) / counts.sum(axis=0)
-        within = np.nan_to_num(correlations) * sds * sds.mT
-        covariances = (counts * (within + offsets * offsets.mT)).sum(axis=0)
-        variances = (counts * (sds**2 + offsets**2)).sum(axis=0)
-        return np.asarray(covariances / np.sqrt(variances * variances.T))

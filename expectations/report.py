@@ -1,12 +1,8 @@
-"""The site report, and the sections of a study's report that compare its sites.
-
-Both are made from results and summaries alone, so they hold nothing that those do not.
-"""
+"""The site report. It is made from results and summaries, and holds nothing that those do not."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from expectations.across_sites import combined_correlations
 from expectations.disclosure import SMALLEST_GROUP, count_text
 from expectations.figures import completeness_chart, correlation_chart
 from expectations.results import Result, tally
@@ -28,12 +24,13 @@ from icufed.pages.tables import Tone
 from icufed.site import Site
 
 _TOO_FEW = f"fewer than {SMALLEST_GROUP} persons"
+_WITHHELD = f"withheld, as it would tell of {_TOO_FEW}"
 _CONSEQUENCES = {
     "error": "A failure stops the run.",
     "blocks training": "A failure stops training.",
     "warning": "A failure only warns.",
 }
-_CORRELATION = "Pearson's, between the mean values of a stay or an episode."
+CORRELATION_NOTE = "Pearson's, between the mean values of a stay or an episode."
 
 
 def site_page(site: Site, results: Sequence[Result], summary: Summary) -> Page:
@@ -51,33 +48,6 @@ def site_page(site: Site, results: Sequence[Result], summary: Summary) -> Page:
         f"no mean or share describes {_TOO_FEW}."
     )
     return Page("Site report", subtitle, sections, _notices(site, results))
-
-
-def sections_across_sites(
-    sites: Mapping[str, Site], task: str, results: Sequence[Result]
-) -> list[Section]:
-    """For a study's report, given the results of `compare_sites`."""
-    summaries = {name: Summary.of_task(site, task) for name, site in sites.items()}
-    names = [variable.name for variable in next(iter(summaries.values())).variables]
-    medians = [
-        [variables[0].name, variables[0].unit, *map(_quartiles, variables)]
-        for variables in zip(*(one.variables for one in summaries.values()), strict=True)
-    ]
-    table = Table("Median and quartiles of persons' means", ["Variable", "Unit", *sites], medians)
-    blocks: list[Block] = [_results("Checks across sites", results)] if results else []
-    blocks.append(Folded("Distributions by site", [table]))
-    charts: list[Block] = [
-        correlation_chart(f"Correlations at {site}", names, one.correlations, _CORRELATION)
-        for site, one in summaries.items()
-        if _has_correlations(one)
-    ]
-    if charts and len(sites) > 1:
-        matrix = combined_correlations(list(summaries.values())).tolist()
-        note = "Estimated from each site's correlations, means and standard deviations."
-        blocks.append(correlation_chart("Correlations, all sites combined", names, matrix, note))
-    if charts:
-        blocks.append(Folded("Correlations by site", charts))
-    return [Section("Data across sites", blocks)]
 
 
 def _notices(site: Site, results: Sequence[Result]) -> list[Notice]:
@@ -186,7 +156,7 @@ def _task(task: str, summary: TaskSummary) -> list[Block]:
     }
     names = [variable.name for variable in summary.variables]
     variables: list[list[Cell]] = [
-        [one.name, one.unit, _count(one.persons), _share(one.missing), _quartiles(one)]
+        [one.name, one.unit, _count(one.persons), _share(one.missing), quartiles(one)]
         for one in summary.variables
     ]
     columns = ["Variable", "Unit", "Persons", "Missing", "Median and quartiles of persons' means"]
@@ -197,8 +167,10 @@ def _task(task: str, summary: TaskSummary) -> list[Block]:
         completeness_chart(summary, episode, event),
         Folded("Variables", [Table("Variables", columns, variables)]),
     ]
-    if _has_correlations(summary):
-        blocks.append(correlation_chart("Correlations", names, summary.correlations, _CORRELATION))
+    if has_correlations(summary):
+        blocks.append(
+            correlation_chart("Correlations", names, summary.correlations, CORRELATION_NOTE)
+        )
     if not summary.cohort:
         return [*blocks, f"One outcome has {_TOO_FEW}, so there is no cohort table."]
     note = (
@@ -211,17 +183,17 @@ def _task(task: str, summary: TaskSummary) -> list[Block]:
     return [*blocks, Table("The cohort by outcome", ["", "Unit", *outcomes, "p"], rows, note)]
 
 
-def _has_correlations(summary: TaskSummary) -> bool:
+def has_correlations(summary: TaskSummary) -> bool:
     return any(one is not None for row in summary.correlations for one in row)
 
 
 def _share(share: float | None) -> Number:
-    return Number(share, spec=".0%", reason=_TOO_FEW)
+    return Number(share, spec=".0%", reason=_WITHHELD)
 
 
-def _quartiles(variable: Variable) -> Number:
+def quartiles(variable: Variable) -> Number:
     if not variable.quartiles:
-        return Number(None, reason=_TOO_FEW)
+        return Number(None, reason=_WITHHELD)
     low, median, high = variable.quartiles
     return Number(median, low, high, "g")
 

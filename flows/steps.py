@@ -8,8 +8,8 @@ import polars as pl
 
 from expectations.across_sites import compare_sites
 from expectations.gate import require_passed
-from expectations.report import sections_across_sites
 from expectations.results import Result
+from expectations.side_by_side import sections_across_sites
 from flows.build import build_site
 from flows.outcome import RESULT_FILES, Outcome, write_results
 from flows.results_folder import ResultsFolder
@@ -121,7 +121,7 @@ def report(
         described,
         versions,
         check_outcomes(across_sites, study.task),
-        sections_across_sites(sites, study.task, []),
+        sections_across_sites(sites, study.task),
         [name for name in study.sites if name not in sites],
     )
     outcome = write_results(Subject(evaluation, facts), study.title, results.draft, results.folder)

@@ -8,21 +8,18 @@ import numpy as np
 import polars as pl
 
 from icufed.errors import InputError
-from icufed.site import READING_SETTINGS, WEANING_PREFIXES, Setting, Site
+from icufed.publishing import private_draft
+from icufed.setting_roles import Role, role_of
+from icufed.site import Setting, Site
 from modeling.clients import Part
 from modeling.fitting import SHARED, Constant
 from modeling.learning import Predictor
 from modeling.reading import input_names, read_windows
 from modeling.saved import MANIFEST, Manifest, load_predictor, member_folder
-from modeling.scoring import Scores, prediction_rows, private_draft
+from modeling.scoring import Scores, prediction_rows
 from modeling.selection import Mask, Split
 
 SPLIT_SETTINGS = {"seed", "stratify_splits"}
-# These choose rows or describe a source. They change no input's or label's meaning.
-NEUTRAL_SETTINGS = (
-    READING_SETTINGS | SPLIT_SETTINGS | {"windows_per_stay", "first_window_hour", "lab_delay_hours"}
-)
-INPUT_SETTINGS = {"features", "missingness_indicators"}
 
 
 @dataclass(frozen=True)
@@ -130,18 +127,14 @@ def _shared_folder(folder: Path) -> Path:
     return shared
 
 
-def _defines(setting: str, task: str) -> bool:
-    is_of_task = setting.startswith(WEANING_PREFIXES) == (task == "weaning")
-    return setting in INPUT_SETTINGS or (is_of_task and setting not in NEUTRAL_SETTINGS)
-
-
 def _require_same_definitions(manifest: Manifest, site: Site) -> None:
     """The site must be built like at least one of those that the model was trained on."""
     differences = [
         {
             name: value
             for name, value in known.settings.items()
-            if _defines(name, manifest.job.selection.task) and site.settings.get(name) != value
+            if role_of(name, manifest.job.selection.task) in (Role.SEPSIS_RULE, Role.DEFINITION)
+            and site.settings.get(name) != value
         }
         for known in manifest.sites.values()
     ]

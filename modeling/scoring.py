@@ -1,17 +1,13 @@
 """Score a site's rows with many models in one pass, and lay the scores out as predictions."""
 
-import os
-import tempfile
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from icufed.errors import InputError
 from modeling.inputs import ICULOS
 from modeling.learning import Predictor
 from modeling.reading import read_inputs
@@ -65,19 +61,3 @@ def prediction_rows(
         pl.lit(horizon_hours, pl.Int8).alias("horizon_hours"),
         *SUBGROUP_COLUMNS,
     )
-
-
-@contextmanager
-def private_draft(file: Path) -> Iterator[Path]:
-    """Yield a file that only its owner can read, which replaces `file` if the block succeeds."""
-    try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        handle, name = tempfile.mkstemp(dir=file.parent, prefix=f".{file.name}.")
-        os.close(handle)
-        try:
-            yield Path(name)
-            Path(name).replace(file)
-        finally:
-            Path(name).unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"Cannot write {file}: {error.strerror or error}.") from error

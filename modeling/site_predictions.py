@@ -8,11 +8,12 @@ import polars as pl
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
+from icufed.publishing import private_draft
 from icufed.site import Site
 from modeling.baselines import Baseline
 from modeling.clients import Client
 from modeling.fitting import Trained
-from modeling.scoring import Route, Scores, prediction_rows, private_draft
+from modeling.scoring import Route, Scores, prediction_rows
 from modeling.selection import Mask, Selection, Split
 
 

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from expectations.across_sites import combined_correlations, compare_sites
-from expectations.report import sections_across_sites
+from expectations.across_sites import compare_sites
+from expectations.side_by_side import combined_correlations, sections_across_sites
 from expectations.summary import Summary, Variable
 from icufed.errors import CheckError, InputError
 from icufed.pages import Page
@@ -111,7 +111,11 @@ def test_combined_correlations_are_those_of_the_pooled_rows(honest):
 
 def test_a_study_shows_correlations_per_site_and_combined(honest):
     sites = {"<a>": honest, "b": honest}
-    sections = sections_across_sites(sites, "sepsis_sofa", compare_sites(sites, "sepsis_sofa"))
+    sections = sections_across_sites(sites, "sepsis_sofa")
     page = Page("", "", sections).to_html()
-    for text in ("same_units", "Correlations at &lt;a&gt;", "Correlations, all sites combined"):
+    for text in (
+        "Distributions by site",
+        "Correlations at &lt;a&gt;",
+        "Correlations, all sites combined",
+    ):
         assert text in page
