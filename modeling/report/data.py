@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from icufed.pages import Badge, Block, Cell, Folded, Number, Section, Table
 from icufed.pages.tables import Tone
-from modeling.report.facts import CheckOutcome, SiteFacts, StudyFacts
+from modeling.report.facts import CheckOutcome, Count, SiteFacts, StudyFacts
 from modeling.report.subject import Subject
 
 _TONES: dict[str, Tone] = {"passed": "good", "failed": "bad"}
@@ -80,12 +80,17 @@ def _listed(caption: str, outcomes: Mapping[str, Sequence[CheckOutcome]]) -> Tab
     return Table(caption, ["Site", "Check", "Result", "Detail"], rows, is_grouped=True)
 
 
+def _count(count: Count) -> Cell:
+    return Number(None, reason="withheld, as the count is small") if count is None else count
+
+
 def _splits(sites: Mapping[str, SiteFacts]) -> Table:
     rows: list[list[Cell]] = [
         [
             name,
             site.source,
-            *size,
+            size.split,
+            *map(_count, size[1:]),
             Number(size.positive_windows / size.eligible_windows, spec=".1%")
             if size.eligible_windows and size.positive_windows is not None
             else None,
@@ -103,7 +108,8 @@ def _attrition(sites: Mapping[str, SiteFacts]) -> Table:
     remaining = [{step[:2]: step.remaining for step in site.attrition} for site in sites.values()]
     steps = dict.fromkeys(step for counts in remaining for step in counts)
     rows: list[list[Cell]] = [
-        [*step, *(counts.get(step) for counts in remaining)] for step in steps
+        [*step, *(_count(counts[step]) if step in counts else None for counts in remaining)]
+        for step in steps
     ]
     columns = ["Cohort", "Step", *sites]
     return Table("Attrition: what remains after each step.", columns, rows, is_grouped=True)
@@ -111,7 +117,9 @@ def _attrition(sites: Mapping[str, SiteFacts]) -> Table:
 
 def _rows(sites: Mapping[str, SiteFacts]) -> Table:
     rows: list[list[Cell]] = [
-        [name, *counts] for name, site in sites.items() for counts in site.source_rows
+        [name, table, *map(_count, counts)]
+        for name, site in sites.items()
+        for table, *counts in site.source_rows
     ]
     columns = ["Site", "Table", "Rows", "Values", "Mapped", "Unmapped", "Rejected"]
     return Table("Source values, by what became of them.", columns, rows, is_grouped=True)

@@ -50,7 +50,9 @@ def write_report(subject: Subject, title: str, folder: Path) -> None:
 def _subtitle(subject: Subject) -> str:
     sites = len(subject.evaluation.sites)
     patients = subject.number(subject.best_arm, subject.pooled_place, "patients")
-    parts = [f"{sites} site{'s' * (sites > 1)}", f"{patients.text} test patients"]
+    parts = [f"{sites} site{'s' * (sites > 1)}"]
+    if patients.is_defined:
+        parts.append(f"{patients.text} test patients")
     if subject.study:
         plan = subject.study.plan
         task = (

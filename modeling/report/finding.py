@@ -32,16 +32,14 @@ def headline(subject: Subject) -> str:
     arm, sites = subject.best_arm, subject.evaluation.sites
     auroc = subject.number(arm, subject.mean_place, "auroc")
     if not auroc.is_defined:
-        return f"AUROC is undefined: {auroc.reason}."
+        return f"No AUROC is given: {auroc.reason}."
     data = "synthetic test data" if subject.synthetic_sites else "the test data"
     rivals = len(subject.main_arms)
     aside = ", controls aside" * any(name in CONTROLS for name in subject.arms)
     verb = f"ranked first of {rivals} arms{aside}, with" if rivals > 1 else "reached"
     measure = f"a mean AUROC over {len(sites)} sites" if len(sites) > 1 else "an AUROC"
-    return (
-        f"On {data}, {subject.quoted(arm)} {verb} {measure} of {auroc.text} "
-        f"(95% interval {auroc.interval})."
-    )
+    interval = f" (95% interval {auroc.interval})" * bool(auroc.interval)
+    return f"On {data}, {subject.quoted(arm)} {verb} {measure} of {auroc.text}{interval}."
 
 
 def _federation(subject: Subject) -> list[str]:
@@ -71,7 +69,7 @@ def _verdict(subject: Subject, arm: str, reference: str, called: str) -> str:
     direction = "was better than" if difference.value > 0 else "was worse than"
     verdict = direction if is_clear(difference) else "could not be told apart from"
     number = as_number(difference, "+.3f")
-    return f"{verdict} {called} ({number.text}; {number.interval})"
+    return f"{verdict} {called} ({number.text}; {number.interval or 'no interval'})"
 
 
 def _alerts(subject: Subject) -> str:
