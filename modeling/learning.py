@@ -40,9 +40,12 @@ class Predictor(ABC):
     def dump(self) -> bytes:
         """What `Model.load` reads back. Never a pickle."""
 
+    def finite_log_odds(self, x: Floats) -> NDArray[np.float64]:
+        scores = self.score(x).astype(np.float64).clip(LEAST_SCORE, 1 - LEAST_SCORE)
+        return np.asarray(np.log(scores / (1 - scores)))
+
     def summed_log_loss(self, rows: Rows) -> float:
-        scores = self.score(rows.x).astype(np.float64).clip(LEAST_SCORE, 1 - LEAST_SCORE)
-        return rows.summed_log_loss(np.log(scores / (1 - scores)))
+        return rows.summed_log_loss(self.finite_log_odds(rows.x))
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,6 @@ from modeling.learning import Arrays
 BASE = 2**30
 _PLACES = (2.0**24, 2.0**-6, 2.0**-36)
 LARGEST = BASE // 2 * _PLACES[0]
-RESOLUTION = _PLACES[-1]
 
 
 class Slot(NamedTuple):

@@ -11,10 +11,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
-from scipy.special import logit
 
 from modeling.evaluation.plan import MIN_SUBGROUP_PATIENTS
-from modeling.learning import LEAST_SCORE, Predictor
+from modeling.learning import Predictor
 from modeling.rows import Dataset, Rows
 from modeling.summary import Attack, MembershipResult
 
@@ -76,7 +75,7 @@ def auc(members: NDArray[Any], others: NDArray[Any]) -> Auc:
 
 def _patients(predictor: Predictor, rows: Rows) -> pl.DataFrame:
     """For each patient, what someone who holds the record and the model could work out."""
-    margins = logit(predictor.score(rows.x).astype(np.float64).clip(LEAST_SCORE, 1 - LEAST_SCORE))
+    margins = predictor.finite_log_odds(rows.x)
     losses = rows.log_losses(margins) / rows.weight
     windows = pl.DataFrame({"id": rows.person_id, "y": rows.y, "margin": margins, "loss": losses})
     margin, y = pl.col("margin"), pl.col("y")

@@ -3,9 +3,9 @@
 from modeling.evaluation.aggregates import OVERALL, View
 from modeling.evaluation.estimates import Result
 from modeling.evaluation.results import Key
+from modeling.jobs import UNFEDERATED
 from modeling.report.subject import Subject
 
-_UNFEDERATED = ("local", "pooled")
 _UNPAIRED = Result(None, reason="the arms had different test rows")
 
 
@@ -20,8 +20,8 @@ def federated_pairs(subject: Subject) -> list[tuple[str, str]]:
         (arm, reference)
         for arm, ours in trained.items()
         for reference, theirs in trained.items()
-        if ours.training not in _UNFEDERATED
-        and theirs.training in _UNFEDERATED
+        if ours.training not in UNFEDERATED
+        and theirs.training in UNFEDERATED
         and ours.model == theirs.model
     ]
 

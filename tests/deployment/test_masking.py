@@ -10,12 +10,14 @@ from flwr.common.secure_aggregation.secaggplus_constants import RECORD_KEY_CONFI
 from hypothesis import given
 from hypothesis import strategies as st
 
-from modeling.federation.fixed_point import BASE, LARGEST, RESOLUTION, from_digits, to_digits
+from modeling.federation.fixed_point import BASE, LARGEST, from_digits, to_digits
 from modeling.federation.masking import masked_reply, masked_total, stage_of
 from modeling.federation.messages import Request, content
 from modeling.federation.packing import pack, unpack
 from modeling.federation.refusals import Code, Refusal
 from modeling.federation.updates import require_sound, summed
+
+RESOLUTION = 2.0**-36
 
 
 def total_of(parts, min_sites=3, alter=lambda stage, configs: None, seen=None):
