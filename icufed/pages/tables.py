@@ -29,7 +29,21 @@ class Number:
 
     @property
     def text(self) -> str:
-        return self._format(self.value) if self.is_defined else "undefined"
+        if self.is_defined:
+            return self._format(self.value)
+        return "withheld" if self.is_withheld else "undefined"
+
+    @property
+    def is_withheld(self) -> bool:
+        """The figure exists, and its reason says that it is kept back."""
+        return "withheld, as" in (self.reason or "")
+
+    @property
+    def explanation(self) -> str:
+        """Why there is no figure."""
+        if self.is_withheld:
+            return str(self.reason)
+        return f"undefined: {self.reason}" if self.reason else "undefined"
 
     @property
     def interval(self) -> str:
@@ -75,9 +89,9 @@ class Table:
 
     @property
     def reasons(self) -> list[str]:
-        """Why figures are undefined, in the order of their footnotes."""
+        """Why figures are missing, in the order of their footnotes."""
         numbers = (cell for row in self.rows for cell in row if isinstance(cell, Number))
-        return list(dict.fromkeys(n.reason for n in numbers if n.reason and not n.is_defined))
+        return list(dict.fromkeys(n.explanation for n in numbers if n.reason and not n.is_defined))
 
     def to_csv(self) -> str:
         """Unrounded, with two more columns for each that has intervals."""
@@ -116,9 +130,7 @@ def _spread(
 
 def _exported(cell: Cell) -> str | float | None:
     if isinstance(cell, Number):
-        if cell.is_defined:
-            return cell.value
-        return f"undefined: {cell.reason}" if cell.reason else "undefined"
+        return cell.value if cell.is_defined else cell.explanation
     value = cell.text if isinstance(cell, Badge) else cell
     if isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS):
         # A spreadsheet would run it as a formula.

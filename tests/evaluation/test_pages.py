@@ -24,6 +24,13 @@ def test_the_csv_is_unrounded_and_gives_intervals_their_own_columns():
     ]
 
 
+def test_a_withheld_figure_is_not_called_undefined():
+    table = Table("", ["AUROC"], [[Number(None, reason="at a, withheld, as it is of 3 patients")]])
+    page = Page("", "", [Section("", [table])]).to_html()
+    assert ">withheld<sup>1</sup>" in page and "</sup>At a, withheld, as it is of 3" in page
+    assert exported(table)[1] == ["at a, withheld, as it is of 3 patients"]
+
+
 def test_a_spreadsheet_runs_no_text_as_a_formula_and_keeps_negative_numbers():
     table = Table("", ["=name", "Change"], [["=1+1", -2], [Badge("\t@SUM(A1)"), Number(-0.5)]])
     assert exported(table) == [["'=name", "Change"], ["'=1+1", "-2"], ["'\t@SUM(A1)", "-0.5"]]
