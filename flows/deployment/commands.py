@@ -1,7 +1,6 @@
 """`icufed hub`, `icufed node` and `icufed keys`. Each imports what it needs when it runs."""
 
 import math
-import os
 import signal
 import sys
 from datetime import datetime
@@ -99,8 +98,6 @@ def node(
     ] = None,
 ) -> None:
     """Serve one site to a hub, until stopped."""
-    # gRPC would print its own account of a failed handshake before ours.
-    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     from pydantic import ValidationError
 
     from flows.deployment.node import run_node
