@@ -23,11 +23,19 @@ def describe(name: str, site: Site, plan: TrainingPlan) -> Description:
         summary.model_copy(update={"tasks": {plan.task: summary.tasks[plan.task]}}),
         replace(
             facts,
-            splits=[_rounded(row) for row in facts.splits],
+            splits=[shared_size(row) for row in facts.splits],
             attrition=[_rounded(row) for row in facts.attrition],
             source_rows=[_rounded(row) for row in facts.source_rows],
         ),
     )
+
+
+def shared_size(size: SplitSize) -> SplitSize:
+    """The windows of a few patients would tell of them, however many the windows are."""
+    rounded = _rounded(size)
+    if rounded.patients is None:
+        return SplitSize(size.split, None, None, None, None, None)
+    return rounded
 
 
 def _rounded(row: Row) -> Row:

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from flows.deployment.description import shared_size
 from modeling.evaluation.across_sites import evaluate
 from modeling.evaluation.aggregates import View
 from modeling.evaluation.at_site import SiteEvaluator
@@ -21,6 +22,7 @@ from modeling.evaluation.withholding import (
     without_small_remainders,
 )
 from modeling.report.document import write_report
+from modeling.report.facts import SplitSize
 from modeling.report.subject import Subject
 from tests.evaluation.made_up import predictions
 
@@ -125,3 +127,8 @@ def test_a_merged_histogram_keeps_every_row_and_has_enough_of_each_class_in_ever
         held = bins == index
         assert all(len(set(persons[held & (labels == label)])) >= 2 for label in (0, 1))
         assert (score, positives) == pytest.approx((scores[held].mean(), labels[held].sum()), 3e-4)
+
+
+def test_a_split_of_few_patients_gives_none_of_its_counts():
+    assert shared_size(SplitSize("test", 12, 13, 184, 171, 4)) == ("test", 10, 10, 180, 170, None)
+    assert shared_size(SplitSize("test", 9, 13, 184, 171, 12)) == ("test", *[None] * 5)
