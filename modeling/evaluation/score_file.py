@@ -28,6 +28,7 @@ _KINDS: dict[str, Kind] = {
     "score": "number",
     "fold": "text",
     "is_leaky": "boolean",
+    "is_synthetic": "boolean",
     "sex": "text",
     "age_years": "number",
     "care_unit": "text",
@@ -43,6 +44,7 @@ _DEFAULTS = {
     "is_eligible": "onset_at is null or predicted_at < onset_at",
     "fold": "'0'",
     "is_leaky": "false",
+    "is_synthetic": "false",
 }
 _LABEL = "coalesce(try_cast(replace(label, ',', '.') as double), try_cast(label as boolean)::int)"
 _NEVER_EMPTY = ("arm", "person_id", "stay_id", "predicted_at", "is_eligible", "fold")

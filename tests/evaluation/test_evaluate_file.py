@@ -7,6 +7,7 @@ from polars.testing import assert_frame_equal
 
 from flows.evaluate import evaluate_file
 from icufed.errors import InputError
+from icufed.site import Site
 from modeling.evaluation.score_file import read_scores
 from tests.evaluation.made_up import predictions
 
@@ -45,9 +46,19 @@ def test_a_spreadsheets_csv_gives_the_metrics_of_the_parquet_file(tmp_path, save
     assert_frame_equal(pl.read_parquet(tmp_path / "from_csv" / "metrics.parquet"), metrics)
     assert metrics.columns[:6] == ["arm", "site", "metric", "value", "low", "high"]
     assert metrics["metric"].is_unique().all()
+    assert not metrics["is_synthetic"].any()
     rate = metrics.filter(metric="validation_alert_rate")["value"].item()
     assert rate == pytest.approx(0.1, abs=0.002)
     assert f"{metrics.filter(metric='auroc')['value'].item():.3f}" in str(outcome)
+
+
+@pytest.mark.parametrize("is_in_site", [True, False])
+def test_scores_of_simulated_patients_stay_marked(tmp_path, saved, is_in_site):
+    if is_in_site:
+        Site(tmp_path, "csv", [], {}, True, "", {}).save()
+    rows = ROWS if is_in_site else ROWS.with_columns(is_synthetic=True)
+    assert "Synthetic data." in str(evaluate_file(saved(rows), tmp_path / "out"))
+    assert pl.read_parquet(tmp_path / "out" / "metrics.parquet")["is_synthetic"].all()
 
 
 def test_optional_columns_have_defaults(saved):
