@@ -68,7 +68,7 @@ def run(built_sites, tmp_path_factory):
         mp.setattr(Fleet, "PullMessages", killing)
         rig.hub(PLAN)
         ports = [port for node in nodes.values() for port in listening_ports(node.pid)]
-    found = leaks(wire.everything, rig.sites.values())
+    found = leaks(wire.all_but_masked_vectors, rig.sites.values())
     return SimpleNamespace(
         rig=rig, wire=wire, killed=killed, ports=ports, scores=rig.predictions(), leaks=found
     )
@@ -122,8 +122,15 @@ def test_each_log_lists_exactly_what_arrived_and_no_sum_went_unmasked(run):
 
 
 def test_no_id_row_or_prediction_reaches_the_hub(run):
-    assert len(run.wire.everything) > 1e6
+    assert len(run.wire.all_but_masked_vectors) > 1e5
     assert run.leaks == set()
+
+
+def test_masked_vectors_are_forty_bits_of_noise(run):
+    numbers = np.concatenate([vector.ravel() for vector in run.wire.masked_vectors])
+    shares = [np.mean(numbers >> bit & 1) for bit in range(64)]
+    assert shares[:40] == pytest.approx([0.5] * 40, abs=4 / np.sqrt(len(numbers)))
+    assert not any(shares[40:])
 
 
 @pytest.mark.parametrize("form", ["binary", "single precision", "text"])

@@ -5,6 +5,8 @@ import re
 import grpc
 import numpy as np
 import polars as pl
+from flwr.common import bytes_to_ndarray
+from flwr.common.secure_aggregation.secaggplus_constants import RECORD_KEY_CONFIGS, Key
 from flwr.proto.message_pb2 import PushObjectRequest
 from flwr.supercore.inflatable.inflatable_object import get_object_type_from_object_content
 from flwr.supercore.inflatable.inflatable_utils import inflate_object_from_contents
@@ -40,6 +42,28 @@ class Wire:
     @property
     def everything(self):
         return b"".join(raw for _, raw in self.calls)
+
+    @property
+    def masked_vectors(self):
+        messages = [self.reply(name) for name in self.replies]
+        records = [one.content.config_records for one in messages if one.has_content()]
+        stages = [record.get(RECORD_KEY_CONFIGS, {}) for record in records]
+        return [
+            bytes_to_ndarray(stage[Key.MASKED_PARAMETERS][-1])
+            for stage in stages
+            if Key.MASKED_PARAMETERS in stage
+        ]
+
+    @property
+    def all_but_masked_vectors(self):
+        """A masked number is five random bytes beside three zeros, and so is a float32 in eight.
+
+        Among all the numbers of a study, one equals some prediction in one run of twenty.
+        """
+        sent = self.everything
+        for vector in self.masked_vectors:
+            sent = sent.replace(vector.tobytes(), b"")
+        return sent
 
     @property
     def replies(self):
@@ -98,6 +122,6 @@ def _is_telling(values):
 
 
 def _pairs(rows):
-    """Four bytes would match masked sums by chance, so single precision is sought in pairs."""
+    """Four bytes would match by chance, so single precision is sought in pairs."""
     pairs = np.stack([rows[:, :-1].ravel(), rows[:, 1:].ravel()], axis=1)
     return pairs[_is_telling(pairs).any(axis=1)]
