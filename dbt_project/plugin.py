@@ -16,6 +16,7 @@ class Plugin(BasePlugin):  # type: ignore[misc]
     def initialize(self, plugin_config: dict[str, Any]) -> None:
         site = Path(plugin_config["site"])
         site.mkdir(mode=0o700, parents=True, exist_ok=True)
+        site.chmod(0o700)
         (site / "features").mkdir(exist_ok=True)
         self.threads = plugin_config["threads"]
         if get_flags().WHICH in _COMMANDS_THAT_WRITE:

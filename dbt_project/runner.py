@@ -65,8 +65,8 @@ def run_dbt(
                 errors.append(event["info"]["msg"])
     if dbt.returncode:
         output = "\n".join(errors)
-        if found := MESSAGE_FOR_USER.search(output):
-            raise InputError(found[1])
+        if found := MESSAGE_FOR_USER.findall(output):
+            raise InputError(found[-1])
         raise IcufedError(f"dbt {command[0]} failed (exit status {dbt.returncode}):\n{output}")
 
 

@@ -3,9 +3,11 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import duckdb
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -15,6 +17,7 @@ from dbt_project.loading.layout import Table, locate
 from dbt_project.loading.mapping import (
     COLUMNS,
     EVERY_OTHER_ITEM,
+    Row,
     mapped_items,
     match_key,
     read_mapping,
@@ -25,6 +28,8 @@ from dbt_project.runner import INPUT_VARIABLE
 from dbt_project.settings import validated
 from icufed.errors import InputError
 
+TABLES_AT_ONCE = 3
+INSERTED_ROWS = 250_000
 READERS: dict[str, Callable[[Table, list[Path]], Iterator[pa.RecordBatch]]] = {
     "release": release.read,
     "psv": psv.read,
@@ -55,8 +60,8 @@ def load_source(
     warehouse.execute("create schema if not exists raw")
     _create(warehouse, "item_mapping", COLUMNS)
     _insert(warehouse, "item_mapping", mapping)
-    tally: list[tuple[str, str | None, bool, int]] = []
-    for table, files in located:
+
+    def load(table: Table, files: list[Path]) -> list[Row]:
         listed = mapped_items(mapping, table.name)
         items = listed if table.item_column and EVERY_OTHER_ITEM not in listed else None
         batches = (
@@ -65,14 +70,15 @@ def load_source(
             else READERS[table.format](table, files)
         )
         try:
-            loaded, skipped = _load_table(warehouse, table, batches, items)
+            return _load_table(warehouse, table, batches, items)
         except duckdb.ConversionException as error:
             place = files[0].parent if len(files) > 1 else files[0]
             raise InputError(f"Cannot read {place}: {str(error).splitlines()[0]}") from error
-        tally.append((table.name, None, True, loaded))
-        tally += [(table.name, item, False, count) for item, count in skipped.items()]
+
+    with ThreadPoolExecutor(TABLES_AT_ONCE) as pool:
+        tallies = list(pool.map(load, *zip(*located, strict=True)))
     check_export(warehouse, source)
-    return pa.Table.from_pylist([dict(zip(TALLY.names, row, strict=True)) for row in tally], TALLY)
+    return pa.Table.from_pylist([row for tally in tallies for row in tally], TALLY)
 
 
 def _load_table(
@@ -80,32 +86,46 @@ def _load_table(
     table: Table,
     batches: Iterator[pa.RecordBatch],
     items: set[str] | None,
-) -> tuple[int, Counter[str | None]]:
+) -> list[Row]:
     loaded, skipped = 0, Counter[str | None]()
     # One transaction, or DuckDB would rewrite the table's last rows after every batch.
     with warehouse.cursor() as writer:
         writer.execute("set TimeZone = 'UTC'; begin")
         _create(writer, table.name, table.types)
-        for batch in batches:
+        for rows in _gathered(batches):
             if table.item_column and items is not None:
-                batch = _keep_mapped(batch, table.item_column, items, skipped)
-            _insert(writer, table.name, batch)
-            loaded += batch.num_rows
+                rows = _keep_mapped(rows, table.item_column, items, skipped)
+            _insert(writer, table.name, rows)
+            loaded += rows.num_rows
         writer.commit()
-    return loaded, skipped
+    counts = [(None, True, loaded), *((item, False, count) for item, count in skipped.items())]
+    return [dict(zip(TALLY.names, (table.name, *count), strict=True)) for count in counts]
+
+
+def _gathered(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.Table]:
+    """Small batches together, since each insert has a fixed cost. Files may differ in columns."""
+    waiting: list[pa.RecordBatch] = []
+    for batch in batches:
+        if waiting and (
+            sum(map(len, waiting)) >= INSERTED_ROWS or batch.schema != waiting[0].schema
+        ):
+            yield pa.Table.from_batches(waiting)
+            waiting = []
+        waiting.append(batch)
+    if waiting:
+        yield pa.Table.from_batches(waiting)
 
 
 def _keep_mapped(
-    batch: pa.RecordBatch, column: str, items: set[str], skipped: Counter[str | None]
-) -> pa.RecordBatch:
-    kept = []
-    for entry in pc.value_counts(batch[column]).to_pylist():
-        item = entry["values"]
-        if match_key(item) in items:
-            kept.append(item)
-        else:
-            skipped[None if item is None else str(item)] += entry["counts"]
-    return batch.filter(pc.is_in(batch[column], pa.array(kept, batch[column].type)))
+    rows: pa.Table, column: str, items: set[str], skipped: Counter[str | None]
+) -> pa.Table:
+    coded = pc.dictionary_encode(rows[column].combine_chunks(), null_encoding="encode")
+    names, codes = coded.dictionary.to_pylist(), coded.indices.to_numpy()
+    is_mapped = np.array([match_key(name) in items for name in names], bool)
+    counts = np.bincount(codes, minlength=len(names))
+    for code in np.flatnonzero(~is_mapped & (counts > 0)):
+        skipped[None if names[code] is None else str(names[code])] += int(counts[code])
+    return rows.filter(is_mapped[codes])
 
 
 def _create(warehouse: duckdb.DuckDBPyConnection, name: str, types: Mapping[str, str]) -> None:

@@ -12,7 +12,8 @@ from isal import igzip, isal_zlib
 from dbt_project.loading.layout import Table
 from icufed.errors import InputError
 
-BLOCK_BYTES = 16 << 20
+# A block that stays in the processor's cache is parsed faster. No row may be longer.
+BLOCK_BYTES = 1 << 20
 BATCH_ROWS = 500_000
 # isal's stubs declare this class as an instance.
 INFLATE_ERROR: type[Exception] = isal_zlib.error  # type: ignore[assignment]

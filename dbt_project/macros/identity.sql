@@ -14,3 +14,19 @@
 {% macro concept(role) -%}
     (select concept_id from {{ ref('concept_roles') }} where role = '{{ role }}')
 {%- endmacro %}
+
+{#
+    Rows that are alike in everything share a hash. This hook counts their ids up from it, which
+    spares sorting the largest table to number it.
+#}
+{% macro separate_equal_ids() -%}
+    {%- set id = this.name ~ '_id' -%}
+    update {{ this }} as numbered
+    set {{ id }} = numbered.{{ id }} + alike.step
+    from (
+        select rowid as place, row_number() over (partition by {{ id }} order by content) - 1 as step
+        from {{ this }} as content
+        where {{ id }} in (select {{ id }} from {{ this }} group by {{ id }} having count(*) > 1)
+    ) as alike
+    where numbered.rowid = alike.place and alike.step > 0
+{%- endmacro %}

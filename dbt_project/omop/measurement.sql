@@ -1,3 +1,5 @@
+{{ config(post_hook="{{ separate_equal_ids() }}") }}
+
 with measurements as (
     select measurements.*, variables.concept_id, variables.unit_concept_id
     from {{ ref('measurements') }} as measurements
@@ -10,9 +12,11 @@ placed as (
 )
 
 select
-    row_number() over (
-        order by person_id, occurred_at, concept_id,
-            hash(value, available_at, source_value, visit_detail_id, source_number, source_text, source_unit)
+    cast(
+        hash(
+            person_id, occurred_at, concept_id, value, available_at, source_value, visit_detail_id,
+            source_number, source_text, source_unit
+        ) >> 1 as bigint
     ) as measurement_id,
     person_id,
     concept_id as measurement_concept_id,

@@ -6,7 +6,7 @@ models:
     columns:
       - name: measurement_id
         data_type: bigint
-        description: "Numbered in order of content, so the same input gives the same ids."
+        description: "A 63-bit hash of the content, so the same input gives the same ids."
         constraints: [{type: not_null}]
       - name: person_id
         data_type: bigint

@@ -43,8 +43,9 @@ forbidden:
 # Staged events include the supplied label, so everything else must read OMOP.
 readers_of_staging: [staging, omop]
 
-# A hook could change any table after its SQL ran. These only stop the build.
-harmless_hooks: '\{\{ require_\w+\(\) \}\}'
+# A hook could change any table after its SQL ran. These only stop the build, or set ids that no
+# model reads.
+harmless_hooks: '\{\{ (require_\w+|separate_equal_ids)\(\) \}\}'
 
 # Upstream of the copies.
 source:

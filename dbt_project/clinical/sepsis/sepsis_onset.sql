@@ -1,6 +1,8 @@
 {{ config(enabled=builds_sepsis(), pre_hook="{{ require_evidence_of_sepsis() }}") }}
 {% set definition = setting('sepsis_definition') %}
 
+-- Each definition reads only some of these.
+-- noqa: disable=structure.unused_cte
 with stays as (
     select * from {{ ref('icu_stay') }}
 ),

@@ -1,5 +1,7 @@
 {{ config(enabled=builds_sepsis()) }}
 
+-- Each definition reads only some of these.
+-- noqa: disable=structure.unused_cte
 with stays as (
     select * from {{ ref('icu_stay') }}
 ),

@@ -22,6 +22,6 @@ from {{ ref('oxygenation') }}
 
 union all
 
-select person_id, clock, finding, charted_at, charted_at, value, false
+select person_id, clock, finding, charted_at, charted_at as counted_at, value, false
 from bedside
 cross join {{ ref('clock') }}

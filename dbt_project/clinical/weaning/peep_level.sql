@@ -60,7 +60,7 @@ select
     levels.period_number,
     levels.started_at,
     levels.peep,
-    exists (
+    exists(
         from trials
         where
             trials.stay_id = levels.stay_id

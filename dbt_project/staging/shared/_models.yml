@@ -140,6 +140,7 @@ models:
       - {name: source_stay_id, description: The source's id of the stay.}
       - {name: admitted_at, description: ICU admission.}
       - {name: discharged_at, description: 'ICU discharge, or else the stay''s last record.'}
+      - {name: holds_until_at, description: "The last moment that falls in this stay, and in no later one."}
       - {name: hospital_admitted_at, description: Hospital admission.}
       - {name: hospital_discharged_at, description: Hospital discharge.}
       - {name: born_at, description: 'Birth, as far as the age tells.'}

@@ -5,8 +5,9 @@
 with drugs as (
     select
         *,
+        -- sqlfluff cannot parse chained calls.
         replace(lower(source_unit), ' ', '')
-            .regexp_replace('^(mcg|µg|μg|micrograms?)', 'ug')
+            .regexp_replace('^(mcg|µg|μg|micrograms?)', 'ug')  -- noqa: PRS
             .regexp_replace('^nanograms?', 'ng')
             .regexp_replace('/(hr|hour)$', '/h')
             .regexp_replace('/minute$', '/min') as unit

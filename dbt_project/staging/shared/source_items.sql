@@ -44,9 +44,9 @@ ingredients as (
     select meanings.source_table, meanings.item, min(names.variable) as variable
     from meanings
     inner join {{ ref('antibiotic_names') }} as names
-        on regexp_matches(lower(meanings.item), names.name_pattern)
+        on regexp_matches(strip_accents(lower(meanings.item)), names.name_pattern)
     anti join {{ ref('antibiotic_exclusions') }} as exclusions
-        on regexp_matches(lower(meanings.item), exclusions.name_pattern)
+        on regexp_matches(strip_accents(lower(meanings.item)), exclusions.name_pattern)
     where meanings.variable = 'antibiotic'
     group by meanings.source_table, meanings.item
 ),
