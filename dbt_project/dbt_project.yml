@@ -21,6 +21,22 @@ flags:
 
 models:
   +materialized: table
+  # A person's rows of these depend on no other person, so shards build them: see macros/shards.sql.
+  icufed:
+    events: &per_person
+      +meta: {is_per_person: true}
+    blood_gases: *per_person
+    drug_records: *per_person
+    urine_volumes: *per_person
+    measurement: *per_person
+    stay_hour: *per_person
+    ventilation_state: *per_person
+    sepsis: *per_person
+    weaning: *per_person
+    sofa:
+      <<: *per_person
+      clock:
+        +meta: {is_per_person: false}
 
 vars:
   # The tasks that each source's data can support, and the settings whose default differs for it.

@@ -7,7 +7,7 @@ from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt.flags import get_flags
 from duckdb import DuckDBPyConnection
 
-from icufed.site import MANIFEST, SYNTHETIC_MARKER, lie_in_synthetic_data
+from icufed.site import MANIFEST, SYNTHETIC_MARKER, WAREHOUSE, lie_in_synthetic_data
 
 _COMMANDS_THAT_WRITE = ("build", "retry", "run", "seed")
 
@@ -18,7 +18,7 @@ class Plugin(BasePlugin):  # type: ignore[misc]
         site.mkdir(mode=0o700, parents=True, exist_ok=True)
         site.chmod(0o700)
         (site / "features").mkdir(exist_ok=True)
-        self.threads = plugin_config["threads"]
+        self.threads, self.shard_folders = plugin_config["threads"], plugin_config["shard_folders"]
         if get_flags().WHICH in _COMMANDS_THAT_WRITE:
             # It would describe an earlier build. The next icufed command describes this one.
             (site / MANIFEST).unlink(missing_ok=True)
@@ -30,3 +30,5 @@ class Plugin(BasePlugin):  # type: ignore[misc]
     def configure_connection(self, conn: DuckDBPyConnection) -> None:
         if self.threads:
             conn.execute(f"set threads = {int(self.threads)}")
+        for number, folder in enumerate(self.shard_folders, start=1):
+            conn.execute(f"attach '{folder}/{WAREHOUSE}' as shard_{number} (read_only)")

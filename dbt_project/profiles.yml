@@ -15,4 +15,5 @@ icufed:
           config:
             site: "{{ var('site', 'site') }}"
             input: "{{ var('input', '') }}"
+            shard_folders: "{{ var('shard_folders', []) | as_native }}"
             threads: "{{ env_var('ICUFED_THREADS', '') }}"

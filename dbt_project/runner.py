@@ -5,7 +5,7 @@ import os
 import re
 import subprocess
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -28,12 +28,13 @@ def run_dbt(
     command: Sequence[str],
     *,
     input_folder: Path | None = None,
+    variables: Mapping[str, object] = {},
     target: Path | None = None,
     project: Path = PROJECT,
     progress: Callable[[str], None] = lambda _: None,
 ) -> None:
     """Run a dbt command with the site's settings. Its artifacts go to `target`, or the site's."""
-    variables = {"source": site.source, "tasks": site.tasks, "site": ".", **site.settings}
+    variables = {"source": site.source, "tasks": site.tasks, "site": ".", **site.settings, **variables}
     folder = input_folder.resolve() if input_folder else ""
     errors = []
     with (

@@ -14,6 +14,7 @@ from dbt_project.settings import TASKS, tasks_to_build, validated
 from expectations.gate import check_site, is_checked
 from flows.fingerprint import fingerprint
 from flows.kept_omop import build_later_layers, can_keep_omop, omop_fingerprint, omop_settings
+from flows.shards import RunShards, build_in_shards, one_by_one
 from icufed.database import connect
 from icufed.errors import InputError
 from icufed.publishing import exclusive, replacing
@@ -34,6 +35,8 @@ def build_site(
     tasks: Sequence[str] = (),
     settings: Mapping[str, Setting] = {},
     progress: Callable[[str], None] = lambda _: None,
+    shards: int = 1,
+    run_shards: RunShards = one_by_one,
 ) -> Site:
     tasks, settings, versions = (
         tasks_to_build(source, tasks),
@@ -60,6 +63,8 @@ def build_site(
             if previous and can_keep_omop(previous, inputs):
                 progress("the files are unchanged, so OMOP is kept")
                 build_later_layers(previous, draft, progress)
+            elif shards > 1:
+                build_in_shards(draft, input, shards, run_shards, progress)
             else:
                 run_dbt(draft, BUILD, input_folder=input, progress=progress)
             _tidy_artifacts(draft)

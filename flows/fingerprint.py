@@ -18,9 +18,12 @@ def fingerprint(folder: Path, files: Iterable[Path], choices: object) -> str:
     digest = hashlib.sha256(json.dumps(choices, sort_keys=True).encode())
     for file in files:
         digest.update(bytes(file.relative_to(folder)) + _content(file))
-    for file in _logic():
-        digest.update(_content(file))
+    digest.update(logic_fingerprint().encode())
     return digest.hexdigest()
+
+
+def logic_fingerprint() -> str:
+    return hashlib.sha256(b"".join(map(_content, _logic()))).hexdigest()
 
 
 def _content(file: Path) -> bytes:

@@ -40,3 +40,4 @@ inner join {{ ref('visit_occurrence') }} as visits
 left join {{ ref('care_site') }} as units on stays.care_site_id = units.care_site_id
 left join {{ ref('death') }} as deaths on stays.person_id = deaths.person_id
 left join stated on stays.visit_detail_id = stated.visit_detail_id
+{{ where_in_shard('stays.person_id') }}

@@ -103,3 +103,4 @@ select
         when value not between plausible_min and plausible_max then 'implausible value'
     end as reject_reason
 from valued
+{{ where_in_shard('icu_person_id') }}
