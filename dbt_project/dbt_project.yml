@@ -21,22 +21,30 @@ flags:
 
 models:
   +materialized: table
-  # A person's rows of these depend on no other person, so shards build them: see macros/shards.sql.
+  # The large models whose rows for one person depend on no other person. They are built in batches
+  # and shards of persons: see macros/batches.sql and macros/shards.sql.
   icufed:
-    events: &per_person
-      +meta: {is_per_person: true}
-    blood_gases: *per_person
-    drug_records: *per_person
-    urine_volumes: *per_person
-    measurement: *per_person
-    stay_hour: *per_person
-    ventilation_state: *per_person
-    sepsis: *per_person
-    weaning: *per_person
+    # Until `events`, a row need not name its person. Its rows may be in any order, so each batch of
+    # `measurement` may have to read them all.
+    events: {+meta: {per_person: {most_batches: 1}}}
+    measurement: {+meta: {per_person: {most_batches: 32}}}
     sofa:
-      <<: *per_person
-      clock:
-        +meta: {is_per_person: false}
+      oxygenation: &per_person {+meta: {per_person: {}}}
+      pressor_hourly: *per_person
+      sofa_by_clock: *per_person
+      sofa_hour: *per_person
+      sofa_input: *per_person
+      urine_per_day: *per_person
+    sepsis:
+      known_hour: *per_person
+      rule_score: *per_person
+      sepsis_history: *per_person
+      sepsis_sofa: *per_person
+      sepsis_vitals: *per_person
+    weaning:
+      weaning: {+meta: {per_person: {most_batches: 4}}}  # it has few rows, and is slow to plan
+      weaning_cell: *per_person
+      weaning_completeness: *per_person
 
 vars:
   # The tasks that each source's data can support, and the settings whose default differs for it.

@@ -4,7 +4,7 @@ icufed:
     site:
       type: duckdb
       path: "{{ var('site', 'site') }}/warehouse.duckdb"
-      threads: 1
+      threads: 2
       config_options:
         autoinstall_known_extensions: false
         memory_limit: "{{ env_var('ICUFED_MEMORY_LIMIT', '3GB') }}"

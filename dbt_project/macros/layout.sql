@@ -14,15 +14,3 @@
     {#- A shard may lack what the whole site has. #}
     select error('icufed: ' || {{ message }}) where {{ 'false' if var('shard', none) else condition }}
 {%- endmacro %}
-
-{# Write a model straight to features/<name>.parquet. dbt-duckdb's `external` stores it twice. #}
-{% materialization parquet, adapter='duckdb' %}
-    {% set file = (var('site', 'site') ~ '/features/' ~ this.name ~ '.parquet') | replace("'", "''") %}
-    {% call statement('main') %}
-        copy ({{ merged_features() if is_merged() else sql }})
-        to '{{ file }}' (format parquet, compression zstd, row_group_size 50000);
-        create or replace view {{ this }} as select * from read_parquet('{{ file }}');
-    {% endcall %}
-    {% do adapter.commit() %}
-    {{ return({'relations': [this.incorporate(type='view')]}) }}
-{% endmaterialization %}

@@ -14,8 +14,9 @@ with by_finding as (
         max(value) as max_value,
         min(value) filter (where is_ventilated) as min_ventilated_value,
         arg_max(value, (occurred_at, counted_at, value)) as last_value,
-        arg_max(is_ventilated, (occurred_at, counted_at, value)) as was_last_ventilated,
-        sum(cast(value as decimal(18, 4))) as total,
+        arg_max(is_ventilated, (occurred_at, counted_at, value)) filter (where finding = 'pao2_fio2')
+            as was_last_ventilated,
+        sum(cast(value as decimal(18, 4))) filter (where finding = 'urine_ml') as urine_ml,
         bool_or(value is null) as has_unknown,
         max(counted_at) as counted_at
     from {{ ref('sofa_finding') }}
@@ -34,8 +35,8 @@ by_hour as (
         max(last_value) filter (where finding = '{{ finding }}') as last_{{ finding }},
         {%- endfor %}
         max(min_ventilated_value) as pao2_fio2_ventilated,
-        bool_or(was_last_ventilated) filter (where finding = 'pao2_fio2') as was_last_gas_ventilated,
-        max(total) filter (where finding = 'urine_ml') as urine_ml,
+        bool_or(was_last_ventilated) as was_last_gas_ventilated,
+        max(urine_ml) as urine_ml,
         bool_or(has_unknown) as has_unknown_urine,
         max(counted_at) as counted_at
     from by_finding

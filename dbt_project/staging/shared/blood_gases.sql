@@ -1,6 +1,10 @@
 -- Venous and arterial gases share their items; a separate row of the same sample gives the site.
 with events as (
-    select * from {{ ref('events') }} where reject_reason is null
+    select *
+    from {{ ref('events') }}
+    where
+        reject_reason is null
+        and (variable = 'blood_gas_site' or rule in ('arterial_only', 'arterial_unless_stated'))
 ),
 
 sites as (
