@@ -1,12 +1,14 @@
-"""A dbt-duckdb plugin that prepares the site folder, so that `dbt build` needs no other step."""
+"""A dbt-duckdb plugin that manages the site folder, so that `dbt build` needs no other step."""
 
 from pathlib import Path
 from typing import Any
 
 from dbt.adapters.duckdb.plugins import BasePlugin
+from dbt.adapters.duckdb.utils import TargetConfig
 from dbt.flags import get_flags
 from duckdb import DuckDBPyConnection
 
+from dbt_project.feature_file import write_features
 from icufed.site import MANIFEST, SYNTHETIC_MARKER, WAREHOUSE, lie_in_synthetic_data
 
 _COMMANDS_THAT_WRITE = ("build", "retry", "run", "seed")
@@ -28,7 +30,13 @@ class Plugin(BasePlugin):  # type: ignore[misc]
                 (site / SYNTHETIC_MARKER).write_text("These patients are simulated.\n", "utf-8")
 
     def configure_connection(self, conn: DuckDBPyConnection) -> None:
+        self.warehouse = conn
         if self.threads:
             conn.execute(f"set threads = {int(self.threads)}")
         for number, folder in enumerate(self.shard_folders, start=1):
             conn.execute(f"attach '{folder}/{WAREHOUSE}' as shard_{number} (read_only)")
+
+    def store(self, target_config: TargetConfig) -> None:
+        with self.warehouse.cursor() as cursor:
+            cursor.execute("set TimeZone = 'UTC'; set enable_progress_bar = false")
+            write_features(cursor, target_config.config["queries"], target_config.location.path)

@@ -7,11 +7,13 @@ icufed:
       threads: 2
       config_options:
         autoinstall_known_extensions: false
-        memory_limit: "{{ env_var('ICUFED_MEMORY_LIMIT', '3GB') }}"
+        memory_limit: "{{ env_var('ICUFED_MEMORY_LIMIT', '2GB') }}"
       settings:
         TimeZone: UTC
+        enable_progress_bar: false
       plugins:
         - module: dbt_project.plugin
+          alias: icufed
           config:
             site: "{{ var('site', 'site') }}"
             input: "{{ var('input', '') }}"

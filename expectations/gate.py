@@ -3,13 +3,15 @@
 import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from threading import Lock
 
 from expectations import record, summary
 from expectations.project import was_run
-from expectations.record import Record, digest, write_private
+from expectations.record import Record, digest
 from expectations.results import Result, refuse
 from icufed.errors import CheckError, InputError
+from icufed.publishing import private_draft
 from icufed.site import Site
 
 REPORT = "site_report.html"
@@ -49,10 +51,10 @@ def _check(site: Site, deep: bool, progress: Callable[[str], None]) -> Record:
         built_digests=built,
         results=[*results, *standing.values()],
     )
-    write_private(site.folder / record.FILE, checked.model_dump_json(indent=1) + "\n")
-    write_private(site.folder / summary.FILE, aggregates.model_dump_json() + "\n")
+    _write(site.folder / record.FILE, checked.model_dump_json(indent=1) + "\n")
+    _write(site.folder / summary.FILE, aggregates.model_dump_json() + "\n")
     progress("writing the site report")
-    write_private(site.folder / REPORT, site_page(site, checked.results, aggregates).to_html())
+    _write(site.folder / REPORT, site_page(site, checked.results, aggregates).to_html())
     return checked
 
 
@@ -97,6 +99,11 @@ def _collecting_rarely() -> Iterator[None]:
         yield
     finally:
         gc.set_threshold(*usual)
+
+
+def _write(file: Path, text: str) -> None:
+    with private_draft(file) as draft:
+        draft.write_text(text, encoding="utf-8")
 
 
 def _recorded(site: Site) -> Record:

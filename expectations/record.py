@@ -2,7 +2,6 @@
 
 import hashlib
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Self
 
 from pydantic import BaseModel, ValidationError
@@ -54,13 +53,3 @@ def digest(file: Path) -> str:
             return hashlib.file_digest(content, "sha256").hexdigest()
     except OSError:
         return ""
-
-
-def write_private(file: Path, text: str) -> None:
-    """Replace the file whole, with one that only its owner can read."""
-    try:
-        with NamedTemporaryFile(dir=file.parent, prefix=f".{file.name}.", delete=False) as draft:
-            draft.write(text.encode())
-        Path(draft.name).replace(file)
-    except OSError as error:
-        raise InputError(f"Cannot write {file}: {error.strerror}.") from error

@@ -18,6 +18,8 @@ FEWEST_PERSONS, FEWEST_ORDERINGS = 5, 10**10
 # No input looks back further, so within these hours an honest count of values grows with the stay.
 LOOK_BACK_HOURS = 24
 FEWEST_ROWS_FOR_TIME = 100
+# Replicated patients repeat a few points, and two points always lie on a line.
+FEWEST_POINTS_FOR_TIME = 20
 
 
 def screen(
@@ -116,6 +118,8 @@ def _correlation(ranks: NDArray[np.intp], hours: Numbers, persons: Numbers) -> f
     if np.ptp(ranks) == 0 or np.ptp(hours) == 0:
         return 0.0
     hour_ranks = np.unique(hours, return_inverse=True)[1]
+    if len(np.unique(ranks * len(hours) + hour_ranks)) < FEWEST_POINTS_FOR_TIME:
+        return None
     return float(abs(np.corrcoef(_midranks(ranks), _midranks(hour_ranks))[0, 1]))
 
 

@@ -9,20 +9,13 @@
 
 {# Write a model straight to features/<name>.parquet. dbt-duckdb's `external` stores it twice. #}
 {% materialization parquet, adapter='duckdb' %}
-    {% set file = (var('site', 'site') ~ '/features/' ~ this.name ~ '.parquet') | replace("'", "''") %}
+    {% set file = var('site', 'site') ~ '/features/' ~ this.name ~ '.parquet' %}
     {# A stratified split ranks all persons, so no shard can make it. #}
-    {% set queries = [merged_features()] if is_merged() and not setting('stratify_splits') else in_batches(sql) %}
+    {% set is_taken = is_merged() and not setting('stratify_splits') %}
+    {% set queries = merged_features() if is_taken else in_batches(sql) %}
+    {% do adapter.store_relation('icufed', this, [], file, 'parquet', {'queries': queries}) %}
     {% call statement('main') %}
-        {% if queries | length > 1 %}
-        create or replace table features.batches as ({{ queries[0] }});
-        {% for query in queries[1:] %}
-        insert into features.batches ({{ query }});
-        {% endfor %}
-        {% endif %}
-        copy ({{ 'from features.batches' if queries | length > 1 else queries[0] }})
-        to '{{ file }}' (format parquet, compression zstd, row_group_size 50000);
-        drop table if exists features.batches;
-        create or replace view {{ this }} as select * from read_parquet('{{ file }}');
+        create or replace view {{ this }} as select * from read_parquet('{{ file | replace("'", "''") }}')
     {% endcall %}
     {% do adapter.commit() %}
     {{ return({'relations': [this.incorporate(type='view')]}) }}

@@ -21,9 +21,18 @@
     {% endfor %}
 {% endmacro %}
 
+{# One query for each range of persons, since sorting a whole file at once would spill. #}
 {% macro merged_features() %}
-    {% for folder in var('shard_folders') %}
-    {{ 'union all' if not loop.first }} from '{{ folder }}/features/{{ this.name }}.parquet'
+    {% set queries = [] %}
+    {% for first, last in person_ranges(none) %}
+        {% set query %}
+            {% for folder in var('shard_folders') %}
+            {{ 'union all' if not loop.first }} from '{{ folder }}/features/{{ this.name }}.parquet'
+            where person_id between {{ first }} and {{ last }}
+            {% endfor %}
+            order by person_id, stay_id, predicted_at
+        {% endset %}
+        {% do queries.append(query) %}
     {% endfor %}
-    order by person_id, stay_id, predicted_at
+    {{ return(queries) }}
 {% endmacro %}
