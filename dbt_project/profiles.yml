@@ -8,6 +8,7 @@ icufed:
       config_options:
         autoinstall_known_extensions: false
         memory_limit: "{{ env_var('ICUFED_MEMORY_LIMIT', '2GB') }}"
+        max_vacuum_tasks: 0  # or each checkpoint rewrites the tables that batches have filled
       settings:
         TimeZone: UTC
         enable_progress_bar: false

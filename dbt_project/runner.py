@@ -34,7 +34,13 @@ def run_dbt(
     progress: Callable[[str], None] = lambda _: None,
 ) -> None:
     """Run a dbt command with the site's settings. Its artifacts go to `target`, or the site's."""
-    variables = {"source": site.source, "tasks": site.tasks, "site": ".", **site.settings, **variables}
+    variables = {
+        "source": site.source,
+        "tasks": site.tasks,
+        "site": ".",
+        **site.settings,
+        **variables,
+    }
     folder = input_folder.resolve() if input_folder else ""
     errors = []
     with (

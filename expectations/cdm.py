@@ -61,7 +61,7 @@ def _counted(
     counts = {
         (rule, f"{table}.{field}"): count
         for field, rules in fields.items()
-        for rule, count in _counts(f"fact.{field}", rules, filled)
+        for rule, count in _counts(table, f"fact.{field}", rules, filled)
     }
     joins = [f"left join {join}" for rule, join in _JOINS.items() if rule in dict(list(counts))]
     query = f"select {', '.join(counts.values())} from omop.{table} as fact"
@@ -70,7 +70,9 @@ def _counted(
     return [(*key, violations, row_count) for key, violations, row_count in pairs]
 
 
-def _counts(field: str, rules: Mapping[str, Any], filled: set[str]) -> Iterator[tuple[str, str]]:
+def _counts(
+    table: str, field: str, rules: Mapping[str, Any], filled: set[str]
+) -> Iterator[tuple[str, str]]:
     """Each rule, with SQL that counts the rows that break it and those that it applies to."""
     breaches = {
         rule: _BREACHES[rule].format(field) for rule in rules.get("is", []) if rule != "key"
@@ -90,4 +92,7 @@ def _counts(field: str, rules: Mapping[str, Any], filled: set[str]) -> Iterator[
     for rule, breach in breaches.items():
         yield rule, f"coalesce(count_if({breach}), 0), count({breach})"
     if "key" in rules.get("is", []):
-        yield "key", f"count({field}) - count(distinct {field}), count({field})"
+        # On the largest table, sorting takes half the time of count(distinct).
+        is_repeat = f"{field} = lag({field}) over (order by {field})"
+        repeats = f"select 1 from omop.{table} as fact qualify {is_repeat}"
+        yield "key", f"(select count(*) from ({repeats})), count({field})"

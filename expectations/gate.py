@@ -3,6 +3,7 @@
 import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 from threading import Lock
 
@@ -27,6 +28,16 @@ def check_site(
         checked = _check(site, deep, progress)
     refuse("These checks failed:", (one for one in checked.results if one.stops_build))
     return checked
+
+
+def load_checks() -> None:
+    """Start the checks' libraries, which takes seconds, so that it can overlap other work."""
+    with _ONE_AT_A_TIME, _collecting_rarely():
+        from expectations.gates import batches
+
+        batches()
+        import_module("expectations.inspection")
+        import_module("expectations.report")
 
 
 def _check(site: Site, deep: bool, progress: Callable[[str], None]) -> Record:

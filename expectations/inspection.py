@@ -34,7 +34,7 @@ def inspect(
     """Run the default checks, and the rebuild proof for the tasks in `rebuilt`."""
     suites, results = gates.read_suites(), []
     descriptions: dict[str, Description] = {}
-    # Great Expectations is imported while DuckDB works.
+    # Unless a build has done so, Great Expectations is imported while DuckDB works.
     with ThreadPoolExecutor(1) as background, connect(site.warehouse) as warehouse:
         started = background.submit(gates.batches)
         prepare(warehouse, site)

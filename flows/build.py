@@ -4,6 +4,7 @@ import hashlib
 import json
 import shutil
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
@@ -11,7 +12,7 @@ from pathlib import Path
 from dbt_project.loading.layout import locate
 from dbt_project.runner import BUILD, run_dbt
 from dbt_project.settings import TASKS, tasks_to_build, validated
-from expectations.gate import check_site, is_checked
+from expectations.gate import check_site, is_checked, load_checks
 from flows.fingerprint import fingerprint
 from flows.kept_omop import build_later_layers, can_keep_omop, omop_fingerprint, omop_settings
 from flows.shards import RunShards, build_in_shards, one_by_one
@@ -58,7 +59,8 @@ def build_site(
             return previous
         if site.warehouse.exists():
             connect(site.warehouse).close()  # another program may be writing to it
-        with replacing(out, marker=WAREHOUSE) as folder:
+        with replacing(out, marker=WAREHOUSE) as folder, ThreadPoolExecutor(1) as background:
+            background.submit(load_checks)
             draft = replace(site, folder=folder)
             if previous and can_keep_omop(previous, inputs):
                 progress("the files are unchanged, so OMOP is kept")

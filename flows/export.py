@@ -51,8 +51,9 @@ def _tables(warehouse: duckdb.DuckDBPyConnection) -> list[str]:
 
 
 def _write(warehouse: duckdb.DuckDBPyConnection, table: str, file: Path) -> int:
+    rows = warehouse.sql(f"from omop.{table}")
     # The first column of every table is its key.
-    rows = warehouse.sql(f"from omop.{table} order by 1")
+    rows = rows.order(", ".join(["person_id"] * ("person_id" in rows.columns) + rows.columns[:1]))
     if file.suffix == ".parquet":
         rows.write_parquet(str(file), compression="zstd")
     else:

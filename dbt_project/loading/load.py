@@ -92,7 +92,7 @@ def _load_table(
     with warehouse.cursor() as writer:
         writer.execute("set TimeZone = 'UTC'; begin")
         _create(writer, table.name, table.types)
-        for rows in _gathered(batches):
+        for rows in _read_ahead(_gathered(batches)):
             if table.item_column and items is not None:
                 rows = _keep_mapped(rows, table.item_column, items, skipped)
             _insert(writer, table.name, rows)
@@ -114,6 +114,15 @@ def _gathered(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.Table]:
         waiting.append(batch)
     if waiting:
         yield pa.Table.from_batches(waiting)
+
+
+def _read_ahead(tables: Iterator[pa.Table]) -> Iterator[pa.Table]:
+    """Parse the next rows while these are stored."""
+    with ThreadPoolExecutor(1) as reader:
+        coming = reader.submit(next, tables, None)
+        while (rows := coming.result()) is not None:
+            coming = reader.submit(next, tables, None)
+            yield rows
 
 
 def _keep_mapped(

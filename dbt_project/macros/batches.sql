@@ -23,7 +23,7 @@
     {{ return(queries) }}
 {% endmacro %}
 
-{# A batch has one event for each 1,000 bytes of the memory limit. An hour weighs five events. #}
+{# A batch has one event for each 500 bytes of the memory limit. An hour weighs five events. #}
 {% macro person_ranges(most) %}
     {% set ranges %}
         with size as (
@@ -36,7 +36,7 @@
 
         numbered as (
             select person_id, ntile(cast(least(
-                1 + floor(events / {{ var('batch_events', "(parse_formatted_bytes(current_setting('memory_limit')) // 1000)") }}),
+                1 + floor(events / {{ var('batch_events', "(parse_formatted_bytes(current_setting('memory_limit')) // 500)") }}),
                 {{ most or 'null' }}
             ) as bigint)) over (order by person_id) as batch
             from (select distinct person_id from staging.stays where reject_reason is null), size

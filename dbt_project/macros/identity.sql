@@ -17,7 +17,7 @@
 
 {#
     Rows that are alike in everything share a hash. This hook counts their ids up from it, which
-    spares sorting the largest table to number it.
+    spares sorting the largest table to number it. Before the commit, it would rewrite the table.
 #}
 {% macro separate_equal_ids() -%}
     {%- set id = this.name ~ '_id' -%}
@@ -26,7 +26,9 @@
     from (
         select rowid as place, row_number() over (partition by {{ id }} order by content) - 1 as step
         from {{ this }} as content
-        where {{ id }} in (select {{ id }} from {{ this }} group by {{ id }} having count(*) > 1)
+        where {{ id }} in (
+            select {{ id }} from {{ this }} qualify {{ id }} = lag({{ id }}) over (order by {{ id }})
+        )
     ) as alike
     where numbered.rowid = alike.place and alike.step > 0
 {%- endmacro %}
