@@ -10,7 +10,7 @@ ROW_GROUP_ROWS = 50_000
 
 
 def write_features(warehouse: DuckDBPyConnection, queries: Sequence[str], file: str) -> None:
-    results = (warehouse.execute(query).to_arrow_reader(ROW_GROUP_ROWS) for query in queries)
+    results = (warehouse.sql(query).to_arrow_reader(ROW_GROUP_ROWS) for query in queries)
     first = next(results)
     with ParquetWriter(file, first.schema, compression="zstd") as writer:
         for rows in chain(first, chain.from_iterable(results)):

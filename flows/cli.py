@@ -33,6 +33,9 @@ SiteFolder = Annotated[Path, Argument(metavar="SITE")]
 OutFolder = Annotated[Path, Option(metavar="DIR", help="The folder to write.")]
 StudyFile = Annotated[Path, Argument(metavar="STUDY.yml")]
 CronZone = Annotated[str, Option(metavar="ZONE", help="The time zone of --cron.")]
+WorkPool = Annotated[
+    str | None, Option(metavar="NAME", help="Build on this work pool of your Prefect server.")
+]
 Retries = Annotated[int, Option(min=0, help="How often a scheduled run is tried again.")]
 
 
@@ -87,6 +90,7 @@ def synth(
     epilog=examples(
         "icufed build --source mimic_iv --input data/mimic-iv-3.1 --out sites/mimic",
         "icufed build --source csv --input export --out sites/ours --set date_order=day_first",
+        "icufed build --source eicu --input eicu --out sites/eicu --shards 4 --work-pool icu",
     )
 )
 def build(
@@ -106,6 +110,10 @@ def build(
             "decimal_mark, encoding or time_zone. May be repeated.",
         ),
     ] = None,
+    shards: Annotated[
+        int, Option(min=1, max=256, help="Build the patients in this many parts, and merge them.")
+    ] = 1,
+    work_pool: WorkPool = None,
     cron: Annotated[
         str | None, Option(metavar="EXPR", help="Build on this schedule, as `schedule` does.")
     ] = None,
@@ -118,15 +126,21 @@ def build(
     from flows.terminal import progress
 
     settings = _settings(set_)
-    if cron is not None:
-        from flows.schedule import ScheduledBuild, serve
+    if cron is None and work_pool is None:
+        with progress() as show:
+            site = build_site(source, input, out, task or [], settings, show, shards)
+        print(site_summary(site))
+        return
+    from flows.schedule import ScheduledBuild, serve
+    from flows.work_pool import Build
 
-        paths = {"input": input.resolve(), "out": out.resolve()}
-        job = ScheduledBuild(source=source, tasks=task or [], settings=settings, **paths)
-        serve(job, cron, cron_zone, retries)
+    paths = {"input": input.resolve(), "out": out.resolve()}
+    job = Build(source=source, tasks=task or [], settings=settings, shards=shards, **paths)
+    if cron is not None:
+        serve(ScheduledBuild(build=job, work_pool=work_pool), cron, cron_zone, retries)
         return
     with progress() as show:
-        site = build_site(source, input, out, task or [], settings, show)
+        site = job.run(show, work_pool)
     print(site_summary(site))
 
 
@@ -207,6 +221,7 @@ def run(
     deploy: Annotated[
         Literal["local"] | None, Option(help="Use a real hub and node processes, on loopback.")
     ] = None,
+    work_pool: WorkPool = None,
 ) -> None:
     """Run a study: build, check, train, evaluate and report."""
     from flows.run import run_study
@@ -214,7 +229,9 @@ def run(
     from flows.terminal import progress
 
     with progress() as show:
-        outcome = run_study(load_study(study), out, show, is_deployed=deploy == "local")
+        outcome = run_study(
+            load_study(study), out, show, is_deployed=deploy == "local", work_pool=work_pool
+        )
     print(outcome)
 
 

@@ -4,10 +4,12 @@ import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from expectations.gate import load_checks
 from flows.build import build_site
 from flows.outcome import Outcome
+from flows.prefect_server import private_server
 from flows.run import run_study
-from flows.steps import Progress
+from flows.steps import Progress, site_folder
 from flows.study import load_study
 from icufed.errors import InputError
 from icufed.publishing import exclusive, replacing
@@ -22,7 +24,7 @@ def run_demo(out: Path, stays: int, progress: Progress) -> list[Outcome]:
     sepsis, weaning = (load_study(_copied(name, out)) for name in ("sepsis.yml", "weaning.yml"))
 
     def prepare(seed: int, name: str) -> None:
-        site, folder = sepsis.sites[name], out / "sites" / name
+        site, folder = sepsis.sites[name], site_folder(out, name)
         progress(f"Site {name}: simulating {stays} stays as {site.source} files")
         write_source(site.source, stays, seed, site.input)
         # One build serves both studies, which then find their sites unchanged.
@@ -34,13 +36,18 @@ def run_demo(out: Path, stays: int, progress: Progress) -> list[Outcome]:
             sepsis.build_settings(name),
             lambda step: progress(f"Site {name}: {step}"),
         )
-        twin = out / "weaning" / "sites" / name
+        twin = site_folder(out / "weaning", name)
         with exclusive(twin), replacing(twin, WAREHOUSE) as draft:
             results = shutil.ignore_patterns("predictions.parquet")
             shutil.copytree(folder, draft, ignore=results, dirs_exist_ok=True)
 
-    with ThreadPoolExecutor(max_workers=2) as pool:
-        list(pool.map(prepare, range(1, len(sepsis.sites) + 1), sepsis.sites))
+    with ThreadPoolExecutor(max_workers=3) as pool:
+        prepared = pool.map(prepare, range(1, len(sepsis.sites) + 1), sepsis.sites)
+        # Prefect's slow first start overlaps the builds. It follows the checks' imports, since two
+        # threads must not import SQLAlchemy at once.
+        load_checks()
+        with private_server():
+            list(prepared)
     return [run_study(sepsis, out, progress), run_study(weaning, out / "weaning", progress)]
 
 

@@ -2,6 +2,7 @@
 
 import atexit
 import contextvars
+import logging
 import os
 import shutil
 import socket
@@ -11,9 +12,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 
+from flows.deployment.address import LOOPBACK
 from icufed.errors import IcufedError
-
-_LOOPBACK = "127.0.0.1"
 
 
 @contextmanager
@@ -28,11 +28,12 @@ def private_server() -> Iterator[None]:
     from prefect.server.api.server import create_app
     from prefect.settings import temporary_settings
 
-    with socket.create_server((_LOOPBACK, 0)) as listener:
+    with socket.create_server((LOOPBACK, 0)) as listener:
         settings = {
-            "api.url": f"http://{_LOOPBACK}:{listener.getsockname()[1]}/api",
+            "api.url": f"http://{LOOPBACK}:{listener.getsockname()[1]}/api",
             "server.database.connection_url": f"sqlite+aiosqlite:///{home}/prefect.db",
             "server.ui.enabled": False,
+            "server.register_blocks_on_start": False,
             "logging.to_api.enabled": False,
         }
         with temporary_settings(settings):
@@ -51,6 +52,7 @@ def private_server() -> Iterator[None]:
                 yield
             finally:
                 # Events that are still queued would fail, loudly, once the server has gone.
+                logging.getLogger("EventsWorker").setLevel(logging.ERROR)
                 EventsWorker.drain_all()
                 server.should_exit = True
                 thread.join()
@@ -66,7 +68,7 @@ def _quiet_home() -> str:
         PREFECT_LOGGING_LEVEL="CRITICAL",
         PREFECT_LOGGING_INTERNAL_LEVEL="CRITICAL",
         PREFECT_SERVER_LOGGING_LEVEL="CRITICAL",
-        no_proxy=",".join(filter(None, [not_proxied, _LOOPBACK])),
+        no_proxy=",".join(filter(None, [not_proxied, LOOPBACK])),
     )
     os.environ.pop("PREFECT_PROFILE", None)
     return home

@@ -8,24 +8,22 @@ import sys
 from pathlib import Path
 from zoneinfo import available_timezones
 
-from prefect import flow, get_client
+from prefect import flow
 from prefect.artifacts import create_table_artifact
 from prefect.schedules import Cron
 from prefect.settings import get_current_settings, temporary_settings
 from pydantic import BaseModel
 from slugify import slugify
 
-from dbt_project.loading.layout import locate
-from dbt_project.settings import tasks_to_build, validated
 from expectations.gate import recorded_results
-from flows.build import build_site
+from flows.prefect_api import server_url
 from flows.run import fail_early
 from flows.steps import Progress
 from flows.study import load_study
 from flows.study_flow import StepError, run_steps, run_task
 from flows.terminal import progress
+from flows.work_pool import Build
 from icufed.errors import InputError, unknown_name
-from icufed.site import Setting
 
 _RETRY_DELAY_SECONDS = 60
 
@@ -51,20 +49,18 @@ class ScheduledStudy(BaseModel):
 
 
 class ScheduledBuild(BaseModel):
-    source: str
-    input: Path
-    out: Path
-    tasks: list[str]
-    settings: dict[str, Setting]
+    build: Build
+    work_pool: str | None
+
+    @property
+    def out(self) -> Path:
+        return self.build.out
 
     def fail_early(self) -> None:
-        tasks_to_build(self.source, self.tasks)
-        validated(self.source, self.settings)
-        locate(self.source, self.input)
+        self.build.fail_early()
 
     def run(self, show: Progress) -> list[dict[str, str]]:
-        arguments = self.source, self.input, self.out, self.tasks, self.settings
-        site = run_task("build", lambda: build_site(*arguments, show))
+        site = run_task("build", lambda: self.build.run(show, self.work_pool))
         return [
             {"Check": result.check.name, "Task": result.task or "", "Result": result.verdict}
             for result in recorded_results(site)
@@ -85,7 +81,7 @@ def serve(job: Job, cron: str, time_zone: str, retries: int) -> None:
             f"'{cron}' is not a cron expression. For 03:00 every day, use '0 3 * * *'."
         ) from error
     job.fail_early()
-    url = _server_url()
+    url = server_url("A schedule")
     # None leaves it to the user's own Prefect setting.
     has_setting = get_current_settings().flows.default_retry_delay_seconds
     delay = None if has_setting else _RETRY_DELAY_SECONDS
@@ -110,16 +106,6 @@ def _run(job: Job) -> None:
         _log(f"Error: {error.__cause__}")
         raise
     create_table_artifact(summary, key=f"icufed-{_name(job)}", description="Summary")
-
-
-def _server_url() -> str:
-    advice = "Start one with `prefect server start`, and set PREFECT_API_URL to its /api address."
-    if not (url := get_current_settings().api.url):
-        raise InputError(f"A schedule needs a Prefect server. {advice}")
-    with get_client(sync_client=True) as client:
-        if client.api_healthcheck():
-            raise InputError(f"No Prefect server answers at {url}. {advice}")
-    return url
 
 
 def _name(job: Job) -> str:

@@ -41,12 +41,16 @@ def prediction_paths(study: StudyPlan) -> list[str]:
     return [f"{_SITES}/{site}/predictions.parquet" for site in study.sites]
 
 
+def site_folder(out: Path, name: str) -> Path:
+    return out / _SITES / name
+
+
 def build(study: Study, name: str, out: Path, progress: Progress) -> Site:
     site = study.sites[name]
     return build_site(
         site.source,
         site.input,
-        out / _SITES / name,
+        site_folder(out, name),
         [study.task],
         study.build_settings(name),
         lambda message: progress(f"Site {name}: {message}"),

@@ -18,7 +18,6 @@ from icufed.site import Site
 
 Value = TypeVar("Value")
 
-_CORES_PER_BUILD = 2
 _BYTES_PER_BUILD = 4 * 10**9
 
 
@@ -88,4 +87,4 @@ def _builds_at_once() -> int:
             "select current_setting('threads'), "
             "parse_formatted_bytes(current_setting('memory_limit'))"
         ).fetchall()
-    return max(1, min(int(cores) // _CORES_PER_BUILD, int(memory) // _BYTES_PER_BUILD))
+    return max(1, min(int(cores), int(memory) // _BYTES_PER_BUILD))

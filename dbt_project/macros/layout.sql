@@ -4,9 +4,9 @@
 {%- endmacro %}
 
 {# One of the source's tables, once `source_files` has loaded it. #}
-{% macro raw(table) %}
+{% macro raw(table, of=none) %}
     {% if not execute %}{% do ref('source_files') %}{% endif %}
-    {{ return(source(var('source'), table)) }}
+    {{ return(source(of or var('source'), table)) }}
 {% endmacro %}
 
 {# Stop the build with a message for the user, if the condition holds. Use it as a hook. #}

@@ -1,4 +1,4 @@
-{{ config(post_hook=after_commit("{{ separate_equal_ids() }}")) }}
+{{ config(post_hook={'sql': '{{ separate_equal_ids() }}', 'transaction': false}) }}
 
 with measurements as (
     select measurements.*, variables.concept_id, variables.unit_concept_id

@@ -9,7 +9,9 @@ sites:
   c: {source: hirid, input: data/c}
   d: {source: aumc, input: data/d}
   e: {source: csv, input: data/e}
+# Fewer and larger steps than the defaults take, to keep the demo short.
 arms:
-  federated: {model: xgboost, training: federated}
-  pooled: {model: xgboost, training: pooled}
-  local: {model: xgboost, training: local}
+  federated:
+    {model: xgboost, training: federated, params: {learning_rate: 0.2, patience: 1, rounds: 4}}
+  pooled: {model: xgboost, training: pooled, params: {learning_rate: 0.2, patience: 16, rounds: 128}}
+  local: {model: xgboost, training: local, params: {learning_rate: 0.2, patience: 16, rounds: 128}}

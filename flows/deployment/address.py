@@ -4,6 +4,7 @@ import re
 
 from icufed.errors import InputError
 
+LOOPBACK = "127.0.0.1"
 DEFAULT_PORT = 9092
 
 

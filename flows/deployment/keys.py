@@ -17,7 +17,6 @@ from icufed.errors import InputError
 from icufed.site import NAME_PATTERN
 
 HUB_CERTIFICATE, HUB_KEY = "hub.crt", "hub.pem"
-LOOPBACK = "127.0.0.1"
 _VALID_DAYS = 825
 
 

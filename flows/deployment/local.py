@@ -10,8 +10,9 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from flows.deployment.address import LOOPBACK
 from flows.deployment.hub import federate, listening
-from flows.deployment.keys import HUB_CERTIFICATE, LOOPBACK, make_hub_keys, make_node_keys
+from flows.deployment.keys import HUB_CERTIFICATE, make_hub_keys, make_node_keys
 from flows.deployment.site_work import STATE_FOLDER
 from flows.outcome import Outcome
 from flows.results_folder import ResultsFolder

@@ -198,3 +198,17 @@ def test_a_thousand_inputs_of_noise_separate_no_small_site(positives, persons):
     aurocs = screen(database, inputs, ["label"], {"label": "label"})["auroc"].drop_null()
     assert len(aurocs) == (1000 if positives >= 5 else 0)
     assert max(aurocs.to_pylist(), default=0) < 0.99
+
+
+@pytest.mark.parametrize(("points", "correlation"), [(3, None), (30, pytest.approx(1))])
+def test_copies_of_a_few_patients_do_not_make_an_input_tell_the_time(points, correlation):
+    database = connect()
+    database.execute(f"""
+        create table features as
+        select
+            range as person_id, range as stay_id, 0 as predicted_at, true as is_eligible,
+            0 as label, 30 + range % {points} as hours_since_admission
+        from range(600)
+    """)
+    found = screen(database, ["2 * hours_since_admission"], ["label"], {})["time_correlation"]
+    assert found.to_pylist() == [correlation]

@@ -13,10 +13,11 @@ from unittest import mock
 
 import polars as pl
 
+from flows.deployment.address import LOOPBACK
 from flows.deployment.connection import connect
 from flows.deployment.guard import Guard
 from flows.deployment.hub import listening, run_hub
-from flows.deployment.keys import LOOPBACK, make_hub_keys, make_node_keys
+from flows.deployment.keys import make_hub_keys, make_node_keys
 from flows.deployment.node import run_node
 from flows.deployment.policy import Policy
 from flows.study import StudyPlan

@@ -12,9 +12,10 @@ from flwr.app import Message, MessageType
 from flwr.cli.build import build_fab_from_files
 from flwr.supercore.fab import Fab
 
+from flows.deployment.address import LOOPBACK
 from flows.deployment.checkpoint import Checkpoint
 from flows.deployment.federation import Federation
-from flows.deployment.keys import LOOPBACK, make_hub_keys, make_node_keys
+from flows.deployment.keys import make_hub_keys, make_node_keys
 from flows.deployment.node import run_node
 from flows.deployment.policy import Policy
 from flows.deployment.records import Description, EvaluationOrder

@@ -18,6 +18,7 @@ DBT = Path(sys.executable).with_name("dbt")
 
 def dbt_build(folder, source, **settings):
     write_source(source, 40, 1, folder / "files")
+    (folder / "site").mkdir(mode=0o755)
     variables = json.dumps({"source": source, "input": "files", "site": "site", **settings})
     project = ["--project-dir", PROJECT, "--profiles-dir", PROJECT]
     scratch = ["--target-path", folder / "target", "--log-path", folder / "logs"]
@@ -55,6 +56,10 @@ def built(tmp_path_factory):
 def test_it_writes_every_task(built):
     written = sorted(file.stem for file in (built / "site" / "features").iterdir())
     assert written == ["sepsis_sofa", "sepsis_vitals", "weaning"]
+
+
+def test_only_its_owner_can_enter_a_folder_that_was_open_before(built):
+    assert (built / "site").stat().st_mode & 0o777 == 0o700
 
 
 def test_every_model_and_column_is_described(built):

@@ -1,40 +1,58 @@
 """A site's content depends on its source's rows, and on nothing else."""
 
-import duckdb
+import shutil
+from dataclasses import replace
+
 import polars as pl
 import pytest
 
+from dbt_project.runner import BUILD, run_dbt
 from flows.build import build_site
 from synthetic.generate import write_source
+from tests.site.content import content
+
+SETTINGS = {"features": "extended"}
 
 
-def content(site):
-    """A digest of every OMOP, clinical and quality table, and of the features row by row."""
-    with duckdb.connect(site.warehouse, read_only=True) as warehouse:
-        tables = warehouse.sql("""
-            select schema_name || '.' || table_name from duckdb_tables()
-            where schema_name in ('omop', 'clinical', 'quality')
-        """).fetchall()
-        digests = {
-            table: warehouse.sql(f"select count(*), sum(hash(rows)) from {table} rows").fetchall()
-            for (table,) in tables
-        }
-    rows = {task: pl.read_parquet(site.features(task)).hash_rows().to_list() for task in site.tasks}
-    return digests | rows
+@pytest.fixture(scope="module")
+def files(tmp_path_factory):
+    """With some chart rows twice over, as real databases have them."""
+    folder = tmp_path_factory.mktemp("determinism") / "files"
+    write_source("mimic_iv", 60, 3, folder)
+    (file,) = folder.rglob("chartevents.csv.gz")
+    rows = pl.read_csv(file, infer_schema=False)
+    pl.concat([rows, rows[::50], rows[::100]]).write_csv(file, compression="gzip")
+    return folder
 
 
-def test_row_order_and_threads_change_nothing(tmp_path, monkeypatch):
-    files, settings = tmp_path / "files", {"features": "extended"}
-    write_source("mimic_iv", 60, 3, files)
-    monkeypatch.setenv("ICUFED_THREADS", "1")
-    ordered = build_site("mimic_iv", files, tmp_path / "ordered", settings=settings)
-    for file in list(files.rglob("*.csv.gz")):
+@pytest.fixture(scope="module")
+def whole(files):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ICUFED_THREADS", "1")
+        return build_site("mimic_iv", files, files.parent / "whole", settings=SETTINGS)
+
+
+def test_row_order_threads_and_batches_change_nothing(files, whole, tmp_path, monkeypatch):
+    shuffled = shutil.copytree(files, tmp_path / "files")
+    for file in list(shuffled.rglob("*.csv.gz")):
         rows = pl.read_csv(file, infer_schema=False)
         rows.sample(fraction=1, shuffle=True, seed=1).write_csv(file.with_suffix(""))
         file.unlink()
     monkeypatch.setenv("ICUFED_THREADS", "2")
-    shuffled = build_site("mimic_iv", files, tmp_path / "shuffled", settings=settings)
-    assert content(shuffled) == content(ordered)
+    batched = replace(whole, folder=tmp_path / "site")
+    batched.folder.mkdir()
+    run_dbt(batched, BUILD, input_folder=shuffled, variables={"batch_events": 40_000})
+    (ran,) = batched.dbt_artifacts.glob("run/**/sofa_hour.sql")
+    assert ran.read_text().count("insert into") >= 2
+    assert content(batched) == content(whole)
+
+
+def test_shards_change_nothing(files, whole, tmp_path):
+    merged = build_site("mimic_iv", files, tmp_path / "site", settings=SETTINGS, shards=2)
+    assert content(merged) == content(whole)
+    assert {file.name for file in merged.folder.iterdir()} == {
+        file.name for file in whole.folder.iterdir()
+    }
 
 
 @pytest.mark.slow

@@ -1,83 +1,14 @@
 """Schedules, against a real Prefect server on loopback."""
 
 import os
-import signal
-import socket
 import subprocess
-import sys
-import time
-from contextlib import contextmanager, suppress
-from pathlib import Path
 
-import httpx
 import pytest
 
 from synthetic.generate import write_source
+from tests.study.processes import BIN, STUDY, running, wait_for
 
-BIN = Path(sys.executable).parent
-STUDY = """\
-task: sepsis_vitals
-device: cpu
-evaluation: {bootstrap_draws: 100}
-sites: {a: {source: physionet2019, input: files}}
-arms: {pooled: {model: xgboost, training: pooled, params: {rounds: 5}}}
-"""
 EVERY_TEN_SECONDS = "* * * * * */10"
-
-
-@contextmanager
-def running(command, folder, environment):
-    with (
-        (folder / f"{Path(command[0]).name}.log").open("w") as log,
-        subprocess.Popen(
-            command, cwd=folder, env=environment, stdout=log, stderr=log, start_new_session=True
-        ) as process,
-    ):
-        try:
-            yield process
-        finally:
-            with suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
-
-
-def wait_for(find, process):
-    for _ in range(900):
-        assert process.poll() is None
-        with suppress(httpx.TransportError):
-            if found := find():
-                return found
-        time.sleep(1)
-    pytest.fail("it never happened")
-
-
-@pytest.fixture(scope="module")
-def port():
-    """Bound but not listened on, so that nobody else is given it before Prefect takes it."""
-    with socket.socket() as reserved:
-        reserved.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-        reserved.bind(("127.0.0.1", 0))
-        yield reserved.getsockname()[1]
-
-
-@pytest.fixture(scope="module")
-def server(tmp_path_factory, port):
-    home = tmp_path_factory.mktemp("prefect")
-    url = f"http://127.0.0.1:{port}/api"
-    environment = os.environ | {
-        "PREFECT_HOME": str(home),
-        "PREFECT_API_URL": url,
-        "PREFECT_SERVER_SERVICES_SCHEDULER_LOOP_SECONDS": "2",
-        "PREFECT_RUNNER_POLL_FREQUENCY": "2",
-        "PREFECT_FLOWS_DEFAULT_RETRY_DELAY_SECONDS": "1",
-        "no_proxy": "127.0.0.1",
-    }
-    command = [BIN / "prefect", "server", "start", "--no-ui", "--host=127.0.0.1", f"--port={port}"]
-    with (
-        running(command, home, environment) as process,
-        httpx.Client(base_url=url, trust_env=False, timeout=60) as api,
-    ):
-        wait_for(lambda: api.get("/health").is_success, process)
-        yield api, environment, home
 
 
 @pytest.mark.slow

@@ -7,7 +7,7 @@ with admissions as (
 
 ages as (
     select value as agegroup, score as age_years
-    from {{ source('mapping', 'item_mapping') }}
+    from {{ raw('item_mapping', of='mapping') }}
     where variable = 'age'
 ),
 

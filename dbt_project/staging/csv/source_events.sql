@@ -2,7 +2,7 @@
 
 with culture_items as (
     select lower(item) as item
-    from {{ source('mapping', 'item_mapping') }}
+    from {{ raw('item_mapping', of='mapping') }}
     where ends_with(variable, '_culture')
 ),
 

@@ -2,7 +2,7 @@
 
 with listed as (
     select distinct lower(item) as item
-    from {{ source('mapping', 'item_mapping') }}
+    from {{ raw('item_mapping', of='mapping') }}
     where source_table = 'drug_exposure'
 ),
 
@@ -12,7 +12,7 @@ ingredients as (
         ancestors.descendant_concept_id as concept_id,
         arg_min(mapping.item, (mapping.variable, mapping.item)) as item
     from {{ raw('concept_ancestor') }} as ancestors
-    inner join {{ source('mapping', 'item_mapping') }} as mapping
+    inner join {{ raw('item_mapping', of='mapping') }} as mapping
         on cast(ancestors.ancestor_concept_id as varchar) = mapping.item
     where mapping.source_table = 'concept_ancestor'
     group by ancestors.descendant_concept_id

@@ -2,7 +2,7 @@
 
 with mapping as (
     select * replace (lower(item) as item, lower(value) as value)
-    from {{ source('mapping', 'item_mapping') }}
+    from {{ raw('item_mapping', of='mapping') }}
 ),
 
 units as (

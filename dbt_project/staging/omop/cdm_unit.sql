@@ -5,7 +5,7 @@ with units as (
     where unit_concept_id is not null
     union all
     select variable, cast(item as integer), value, factor, coalesce("offset", 0)
-    from {{ source('mapping', 'item_mapping') }}
+    from {{ raw('item_mapping', of='mapping') }}
     where source_table = 'unit'
 )
 

@@ -2,7 +2,7 @@
 
 with icu_concepts as (
     select try_cast(item as bigint) as concept_id
-    from {{ source('mapping', 'item_mapping') }}
+    from {{ raw('item_mapping', of='mapping') }}
     where variable = 'icu_stay'
 ),
 

@@ -26,6 +26,7 @@ unit_tests:
           source_table,item
           orders,Zosyn 4.5 g
           orders,Vancomycin trough
+          orders,Vancomycíne
           orders,Aspirin
           chart,HR
           chart,Alarm
@@ -41,7 +42,7 @@ unit_tests:
           name_pattern,variable
           zosyn,tazobactam
           zosyn,piperacillin
-          vancomy,vancomycin
+          vancomyci,vancomycin
       - input: ref('antibiotic_exclusions')
         format: csv
         rows: |
@@ -53,6 +54,7 @@ unit_tests:
         item,variable,is_mapped
         Zosyn 4.5 g,piperacillin,true
         Vancomycin trough,,false
+        Vancomycíne,vancomycin,true
         Aspirin,,false
         HR,heart_rate,true
         Alarm,,false
@@ -353,3 +355,23 @@ unit_tests:
         stay_id,discharged_at
         1,2020-01-01 09:00
         2,2020-01-01 05:00
+
+  - name: of_overlapping_stays_the_later_one_holds_an_event
+    model: kept_stays
+    given:
+      - input: ref('stays')
+        format: csv
+        rows: |
+          person_id,stay_id,admitted_at,discharged_at
+          1,1,2020-01-01 00:00,2020-01-01 09:00
+          1,2,2020-01-01 05:00,2020-01-01 07:00
+          2,3,2020-01-01 01:00,2020-01-01 08:00
+      - input: ref('events')
+        rows: []
+    expect:
+      format: csv
+      rows: |
+        stay_id,holds_until_at
+        1,2020-01-01 04:59:59.999999
+        2,2020-01-01 07:00
+        3,2020-01-01 08:00

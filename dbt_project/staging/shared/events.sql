@@ -1,7 +1,7 @@
 -- Row for row: nothing here may depend on another event. The rebuild proof cuts this table.
 with codes as (
     select * replace (lower(trim(item)) as item, lower(trim(value)) as value)
-    from {{ source('mapping', 'item_mapping') }}
+    from {{ raw('item_mapping', of='mapping') }}
     where value is not null
 ),
 

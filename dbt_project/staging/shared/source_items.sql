@@ -7,7 +7,7 @@ with seen as (
 
 mapping as (
     select * replace (lower(trim(item)) as item)
-    from {{ source('mapping', 'item_mapping') }}
+    from {{ raw('item_mapping', of='mapping') }}
 ),
 
 listed as (
