@@ -39,4 +39,5 @@ class Plugin(BasePlugin):  # type: ignore[misc]
     def store(self, target_config: TargetConfig) -> None:
         with self.warehouse.cursor() as cursor:
             cursor.execute("set TimeZone = 'UTC'; set enable_progress_bar = false")
-            write_features(cursor, target_config.config["queries"], target_config.location.path)
+            file = Path(target_config.location.path)
+            write_features(cursor, target_config.config["queries"], file)

@@ -33,6 +33,7 @@ NOT_RUN = {
     r"icufed run studies/(?!physionet2019)": "the same command, on other files",
     r".*mimic-iv-3\.1|.*--athena": "they need a licence",
     r"prefect |export PREFECT|icufed schedule": "they never end; test_schedule runs them",
+    r".*--work-pool": "test_work_pool runs it",
     r".*--deploy local": "test_deploy_local runs it",
     r"icufed check sites/mimic --deep": "the README's deep check is run",
 }

@@ -13,7 +13,8 @@
     {% for first, last in ranges %}
         {% set batch = namespace(sql=sql) %}
         {% set persons = 'person_id between ' ~ first ~ ' and ' ~ last %}
-        {% set stays = 'stay_id in (select stay_id from staging.stays where ' ~ persons ~ ')' %}
+        {% set stays = 'stay_id in (select stay_id from staging.stays where reject_reason is null and '
+            ~ persons ~ ')' %}
         {% for parent, key in keys.items() %}
             {% set part = '(from ' ~ parent ~ ' where ' ~ (persons if key == 'person_id' else stays) ~ ')' %}
             {% set batch.sql = batch.sql.replace(parent, part) %}

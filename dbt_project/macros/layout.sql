@@ -11,6 +11,5 @@
 
 {# Stop the build with a message for the user, if the condition holds. Use it as a hook. #}
 {% macro refuse(condition, message) -%}
-    {#- A shard may lack what the whole site has. #}
-    select error('icufed: ' || {{ message }}) where {{ 'false' if var('shard', none) else condition }}
+    select error('icufed: ' || {{ message }}) where {{ condition }}
 {%- endmacro %}

@@ -27,6 +27,8 @@
     {% set definition = setting('sepsis_definition') %}
     {% set antibiotics, cultures = ref('antibiotic_dose'), ref('culture') %}
     {% set conditions, findings = ref('condition_occurrence'), ref('sofa_finding') %}
+    {# A shard may lack what the whole site has. #}
+    {% if var('shard', none) %}{{ return('') }}{% endif %}
     {% if definition == 'supplied' %}
         {{ refuse(
             "not exists (from " ~ conditions ~ ")",

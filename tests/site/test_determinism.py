@@ -16,12 +16,16 @@ SETTINGS = {"features": "extended"}
 
 @pytest.fixture(scope="module")
 def files(tmp_path_factory):
-    """With some chart rows twice over, as real databases have them."""
+    """Some chart rows come twice, and each stay is listed again, unusably, for another person."""
     folder = tmp_path_factory.mktemp("determinism") / "files"
     write_source("mimic_iv", 60, 3, folder)
     (file,) = folder.rglob("chartevents.csv.gz")
     rows = pl.read_csv(file, infer_schema=False)
     pl.concat([rows, rows[::50], rows[::100]]).write_csv(file, compression="gzip")
+    (file,) = folder.rglob("icustays.csv.gz")
+    stays = pl.read_csv(file, infer_schema=False)
+    again = stays.with_columns(pl.col("subject_id").reverse(), intime=None)
+    pl.concat([stays, again]).write_csv(file, compression="gzip")
     return folder
 
 
