@@ -143,6 +143,5 @@ def _create(warehouse: duckdb.DuckDBPyConnection, name: str, types: Mapping[str,
 
 
 def _insert(warehouse: duckdb.DuckDBPyConnection, name: str, rows: pa.Table) -> None:
-    warehouse.register("arriving", rows)
-    warehouse.execute(f'insert into raw."{name}" by name select * from arriving')
-    warehouse.unregister("arriving")
+    # A registered table would stay in memory until the transaction ends.
+    warehouse.from_arrow(rows).query("arriving", f'insert into raw."{name}" by name from arriving')

@@ -3,8 +3,10 @@
 import csv
 import gzip
 
+import pyarrow as pa
 import pytest
 
+from dbt_project.loading import load as loading
 from dbt_project.loading.layout import declared_tables, locate
 from dbt_project.loading.load import load_source
 from icufed.database import connect
@@ -45,6 +47,20 @@ def test_mapped_rows_are_loaded_and_the_others_counted_from_any_path(mimic):
     assert rows == [(2000,)]
     left_out = [(row["item"], row["row_count"]) for row in tally if not row["is_loaded"]]
     assert left_out == [("1", 1000)]
+
+
+def test_rows_that_are_stored_do_not_stay_in_memory(mimic, monkeypatch):
+    held = []
+
+    def read(table, files):
+        for _ in range(20 if table.name == "icustays" else 0):
+            held.append(pa.total_allocated_bytes())
+            yield pa.record_batch({"stay_id": pa.repeat(1, loading.INSERTED_ROWS)})
+
+    monkeypatch.setitem(loading.READERS, "release", read)
+    load("mimic_iv", mimic)
+    assert len(held) == 20
+    assert held[-1] - held[0] < 8 * loading.INSERTED_ROWS * 6
 
 
 @pytest.mark.parametrize("keep", [0.0, 0.5, 0.999])
