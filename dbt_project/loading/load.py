@@ -142,6 +142,6 @@ def _create(warehouse: duckdb.DuckDBPyConnection, name: str, types: Mapping[str,
     warehouse.execute(f'create or replace table raw."{name}" ({columns})')
 
 
-def _insert(warehouse: duckdb.DuckDBPyConnection, name: str, rows: pa.Table) -> None:
-    # A registered table would stay in memory until the transaction ends.
-    warehouse.from_arrow(rows).query("arriving", f'insert into raw."{name}" by name from arriving')
+def _insert(warehouse: duckdb.DuckDBPyConnection, name: str, arriving: pa.Table) -> None:
+    # DuckDB finds the local variable. A registered table would stay in memory until the commit.
+    warehouse.execute(f'insert into raw."{name}" by name from arriving')
