@@ -58,8 +58,9 @@ def load_source(
     saved = SavedReader(validated(source, {name: text for name, text in reading.items() if text}))
     mapping = read_mapping(source, read_site_mapping(source, located, saved))
     warehouse.execute("create schema if not exists raw")
-    _create(warehouse, "item_mapping", COLUMNS)
-    _insert(warehouse, "item_mapping", mapping)
+    with warehouse.cursor() as writer:
+        _create(writer, "item_mapping", COLUMNS)
+        _insert(writer, "item_mapping", mapping)
 
     def load(table: Table, files: list[Path]) -> list[Row]:
         listed = mapped_items(mapping, table.name)
@@ -143,5 +144,5 @@ def _create(warehouse: duckdb.DuckDBPyConnection, name: str, types: Mapping[str,
 
 
 def _insert(warehouse: duckdb.DuckDBPyConnection, name: str, arriving: pa.Table) -> None:
-    # DuckDB finds the local variable. A registered table would stay in memory until the commit.
+    # A plain cursor finds the local variable. A registered table would be held until the commit.
     warehouse.execute(f'insert into raw."{name}" by name from arriving')
