@@ -25,7 +25,8 @@ neighboured as (
             stays.admitted_at
         ) as previous_at
     from records
-    left join {{ ref('stays') }} as stays on records.stay_id = stays.stay_id
+    left join {{ ref('stays') }} as stays
+        on records.stay_id = stays.stay_id and stays.reject_reason is null
     window same_time as (partition by records.person_id, records.occurred_at, records.rule)
 ),
 
