@@ -129,7 +129,8 @@ def with_exceptions(model: str, step: str, relation: Relation) -> Relation:
                 for name, value in relation.columns.items()
             }
             rows = allowed(relation.rows) if allowance.rows else relation.rows
-            relation = replace(relation, columns=columns, rows=rows)
+            spans = relation.spans_the_past and not allowance.joins_one_row
+            relation = replace(relation, columns=columns, rows=rows, spans_the_past=spans)
     return relation
 
 

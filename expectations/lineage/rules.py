@@ -56,6 +56,7 @@ class Allowance(Declared):
     step: str = ""
     columns: list[str] | None = None
     rows: bool = False
+    joins_one_row: bool = False
     kind: Kind = "look_ahead"
     known_at: list[str] = []
     also_from: list[str] = []

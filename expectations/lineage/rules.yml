@@ -85,7 +85,8 @@ orders:
 # A step (a CTE; without `step`, the final select) whose `columns` (without, all) are known by the
 # time in any of `known_at` (with none, from the start). Only the faults of the `kind` that arise in
 # that very step (or in the models `also_from`) are set aside: whatever else flows into it stays.
-# `rows` extends this to which rows the step has.
+# `rows` extends this to which rows the step has. With `joins_one_row`, its joins match one row at
+# most, so they pair no row with the whole past.
 exceptions:
   - models: [drug_records]
     step: sequenced
@@ -176,4 +177,5 @@ exceptions:
     columns: [visit_detail_id, visit_occurrence_id]
     known_at: [available_at]
     also_from: [stays, kept_stays]
-    reason: Which stay an event falls in is known with the event.
+    joins_one_row: true
+    reason: An event falls in one stay at most, and which is known with the event.
