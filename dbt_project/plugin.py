@@ -18,10 +18,10 @@ class Plugin(BasePlugin):  # type: ignore[misc]
     def initialize(self, plugin_config: dict[str, Any]) -> None:
         site = Path(plugin_config["site"])
         site.mkdir(mode=0o700, parents=True, exist_ok=True)
-        site.chmod(0o700)
         (site / "features").mkdir(exist_ok=True)
         self.threads, self.shard_folders = plugin_config["threads"], plugin_config["shard_folders"]
         if get_flags().WHICH in _COMMANDS_THAT_WRITE:
+            site.chmod(0o700)
             # It would describe an earlier build. The next icufed command describes this one.
             (site / MANIFEST).unlink(missing_ok=True)
         if folder := plugin_config["input"]:
