@@ -29,7 +29,7 @@ OURS = ("icufed ", "dbt ")
 # What the slow test leaves to others. Every other line of a shell block is run.
 NOT_RUN = {
     r"make |\. \.venv|\.venv/bin/pytest": "these install and run the tests",
-    r".*benchmarks/": "they measure, on real data",
+    r".*benchmarks[/.]": "they measure, on real data",
     r"icufed run studies/(?!physionet2019)": "the same command, on other files",
     r".*mimic-iv-3\.1|.*--athena": "they need a licence",
     r"prefect |export PREFECT|icufed schedule": "they never end; test_schedule runs them",
