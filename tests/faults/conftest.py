@@ -1,19 +1,10 @@
 import shutil
 import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
 from synthetic.generate import write_source
-
-STUDY = """\
-task: sepsis_vitals
-device: cpu
-evaluation: {bootstrap_draws: 100}
-sites: {a: {source: physionet2019, input: files}}
-arms: {pooled: {model: xgboost, training: pooled, params: {rounds: 5}}}
-"""
+from tests.study.processes import BIN, STUDY
 
 
 @pytest.fixture(scope="session")
@@ -21,7 +12,7 @@ def first_run(tmp_path_factory):
     folder = tmp_path_factory.mktemp("study")
     write_source("physionet2019", 150, 1, folder / "files")
     (folder / "study.yml").write_text(STUDY)
-    command = [Path(sys.executable).with_name("icufed"), "run", "study.yml", "--out", "out"]
+    command = [BIN / "icufed", "run", "study.yml", "--out", "out"]
     subprocess.run(command, cwd=folder, check=True)
     (folder / "out" / "notes.txt").write_text("mine")
     return folder
