@@ -24,9 +24,9 @@ models:
   # The large models whose rows for one person depend on no other person. They are built in batches
   # and shards of persons: see macros/batches.sql and macros/shards.sql.
   icufed:
-    # Until `events`, a row need not name its person. Its rows may be in any order, so each batch of
+    # Until `event_values`, a row need not name its person. Its rows may be in any order, so each batch of
     # `measurement` may have to read them all.
-    events: {+meta: {per_person: {most_batches: 1}}}
+    event_values: {+meta: {per_person: {most_batches: 1}}}
     measurement: {+meta: {per_person: {most_batches: 32}}}
     sofa:
       oxygenation: &per_person {+meta: {per_person: {}}}

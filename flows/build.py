@@ -3,7 +3,7 @@
 import hashlib
 import json
 import shutil
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from importlib.metadata import version
@@ -16,6 +16,7 @@ from expectations.gate import check_site, is_checked, load_checks
 from flows.fingerprint import fingerprint
 from flows.kept_omop import build_later_layers, can_keep_omop, omop_fingerprint, omop_settings
 from flows.shards import RunShards, build_in_shards, one_by_one
+from flows.terminal import Progress
 from icufed.database import connect
 from icufed.errors import InputError
 from icufed.publishing import exclusive, replacing
@@ -35,7 +36,7 @@ def build_site(
     out: Path,
     tasks: Sequence[str] = (),
     settings: Mapping[str, Setting] = {},
-    progress: Callable[[str], None] = lambda _: None,
+    progress: Progress = lambda _: None,
     shards: int = 1,
     run_shards: RunShards = one_by_one,
 ) -> Site:

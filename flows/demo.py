@@ -9,8 +9,9 @@ from flows.build import build_site
 from flows.outcome import Outcome
 from flows.prefect_server import private_server
 from flows.run import run_study
-from flows.steps import Progress, site_folder
+from flows.steps import site_folder
 from flows.study import load_study
+from flows.terminal import Progress
 from icufed.errors import InputError
 from icufed.publishing import exclusive, replacing
 from icufed.site import WAREHOUSE

@@ -4,9 +4,10 @@ labels, features or tasks reads no source file."""
 import hashlib
 import json
 import shutil
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from dbt_project.runner import BUILD, run_dbt
+from flows.terminal import Progress
 from icufed.database import connect
 from icufed.site import READING_SETTINGS, Setting, Site
 
@@ -32,7 +33,7 @@ def can_keep_omop(previous: Site, inputs: str) -> bool:
     )
 
 
-def build_later_layers(previous: Site, draft: Site, progress: Callable[[str], None]) -> None:
+def build_later_layers(previous: Site, draft: Site, progress: Progress) -> None:
     shutil.copyfile(previous.warehouse, draft.warehouse)
     with connect(draft.warehouse, read_only=False) as warehouse:
         for layer in _LATER_LAYERS:

@@ -9,8 +9,9 @@ from dbt_project.loading.layout import locate
 from flows.deployment.records import require_deployable
 from flows.outcome import Outcome
 from flows.prefect_server import private_server
-from flows.steps import Progress, site_folder
+from flows.steps import site_folder
 from flows.study import Study
+from flows.terminal import Progress
 from icufed.errors import InputError
 from modeling.devices import resolve_device
 

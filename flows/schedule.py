@@ -18,10 +18,9 @@ from slugify import slugify
 from expectations.gate import recorded_results
 from flows.prefect_api import server_url
 from flows.run import fail_early
-from flows.steps import Progress
 from flows.study import load_study
 from flows.study_flow import StepError, run_steps, run_task
-from flows.terminal import progress
+from flows.terminal import Progress, progress
 from flows.work_pool import Build
 from icufed.errors import InputError, unknown_name
 

@@ -10,14 +10,13 @@ from pydantic import BaseModel
 
 from dbt_project.runner import BUILD, run_dbt
 from flows.fingerprint import logic_fingerprint
+from flows.terminal import Progress
 from icufed.errors import InputError
 from icufed.site import Site
 
-Progress = Callable[[str], None]
-
-# Persons part at `events`. A shard needs no counts of its own.
-_READ = ("build", "--resource-type", "model", "seed", "--exclude", "events+")
-_SHARD = ("run", "--select", "events+", "--exclude", "path:quality")
+# Persons part at `event_values`. A shard needs no counts of its own.
+_READ = ("build", "--resource-type", "model", "seed", "--exclude", "event_values+")
+_SHARD = ("run", "--select", "event_values+", "--exclude", "path:quality")
 _MERGE = (*BUILD, "--exclude", "source_files")
 
 

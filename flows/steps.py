@@ -1,6 +1,6 @@
 """The steps of a study, as plain functions."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from flows.outcome import RESULT_FILES, Outcome, write_results
 from flows.results_folder import ResultsFolder
 from flows.site_facts import check_outcomes, site_facts
 from flows.study import Study, StudyPlan
+from flows.terminal import Progress
 from icufed.site import Site
 from modeling.evaluation.across_sites import evaluate as evaluate_sites
 from modeling.evaluation.at_site import SiteEvaluator
@@ -26,7 +27,6 @@ from modeling.saved import LIBRARIES, record_threshold
 from modeling.summary import TrainingSummary
 from modeling.training import train_study
 
-Progress = Callable[[str], None]
 Sites = Mapping[str, Site]
 
 _SITES = "sites"

@@ -13,6 +13,7 @@ from flows import steps
 from flows.outcome import Outcome
 from flows.results_folder import results_folder
 from flows.study import Study
+from flows.terminal import Progress
 from icufed.database import connect
 from icufed.site import Site
 
@@ -28,7 +29,7 @@ class StepError(Exception):
 def run_steps(
     study: Study,
     out: Path,
-    progress: steps.Progress,
+    progress: Progress,
     *,
     skip_if_current: bool = False,
     is_deployed: bool = False,

@@ -8,12 +8,14 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.text import Text
 
+Progress = Callable[[str], None]
+
 # dbt's steps are too many for a log, so there only the spinner shows them.
 _COUNTED_STEP = re.compile(r"\(\d+ of \d+\)$")
 
 
 @contextmanager
-def progress() -> Iterator[Callable[[str], None]]:
+def progress() -> Iterator[Progress]:
     console, start = Console(stderr=True, soft_wrap=True), time.monotonic()
     with console.status("") as spinner:
 

@@ -23,7 +23,8 @@ from dbt_project.loading.layout import locate
 from dbt_project.settings import tasks_to_build, validated
 from flows.build import build_site
 from flows.prefect_api import server_url
-from flows.shards import Progress, Shard
+from flows.shards import Shard
+from flows.terminal import Progress
 from icufed.errors import CheckError, IcufedError, InputError, unknown_name
 from icufed.site import Setting, Site
 

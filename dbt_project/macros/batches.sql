@@ -28,7 +28,7 @@
 {% macro person_ranges(most) %}
     {% set ranges %}
         with size as (
-            select (select count(*) from staging.events) + 5 * count(*) * coalesce(
+            select (select count(*) from staging.event_values) + 5 * count(*) * coalesce(
                 avg(date_diff('hour', admitted_at, discharged_at)), 0
             ) as events
             from staging.stays

@@ -19,6 +19,7 @@ from flows.deployment.records import Description, EvaluationOrder, Step, require
 from flows.outcome import Outcome
 from flows.results_folder import ResultsFolder, results_folder
 from flows.study import StudyPlan
+from flows.terminal import Progress
 from icufed.errors import CheckError, InputError
 from icufed.site import Site
 from modeling.arm_training import ArmTraining
@@ -34,9 +35,7 @@ from modeling.training import require_free_names
 CHECKPOINT = ".icufed-checkpoint"
 
 
-def run_hub(
-    study: StudyPlan, out: Path, keys: Path, listen: str, progress: steps.Progress
-) -> Outcome:
+def run_hub(study: StudyPlan, out: Path, keys: Path, listen: str, progress: Progress) -> Outcome:
     require_deployable(study)
     for name in (name for name, arm in study.arms.items() if arm.training == "pooled"):
         raise InputError(
@@ -55,7 +54,7 @@ def listening(
     study: StudyPlan,
     keys: Path,
     address: str,
-    progress: steps.Progress,
+    progress: Progress,
     watch: Callable[[], None] = lambda: None,
 ) -> Iterator[tuple[Link, str]]:
     """Yields the link to the study's sites, and the address, with its port if that was 0."""
@@ -77,7 +76,7 @@ def federate(
     study: StudyPlan,
     link: Link,
     results: ResultsFolder,
-    progress: steps.Progress,
+    progress: Progress,
     pooled: Mapping[str, ArmTraining] = {},
 ) -> Outcome:
     """A study that loses a site starts again without it, so that its models are those of the
@@ -104,7 +103,7 @@ def _conduct(
     study: StudyPlan,
     federation: Federation,
     results: ResultsFolder,
-    progress: steps.Progress,
+    progress: Progress,
     pooled: Mapping[str, ArmTraining],
 ) -> Outcome:
     # The rest of a study file, its paths above all, is not for the nodes.

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from flows.deployment.federation import Federation
 from flows.deployment.records import ArmFold, ArmReport, ScoreOrder, SentModel, Step
-from flows.steps import Progress, Sites
+from flows.steps import Sites
+from flows.terminal import Progress
 from icufed.errors import InputError
 from modeling.arm_training import ArmTraining, with_fold
 from modeling.arms import CONTROLS, TrainingPlan

@@ -16,8 +16,9 @@ from flows.deployment.keys import HUB_CERTIFICATE, make_hub_keys, make_node_keys
 from flows.deployment.site_work import STATE_FOLDER
 from flows.outcome import Outcome
 from flows.results_folder import ResultsFolder
-from flows.steps import Progress, Sites
+from flows.steps import Sites
 from flows.study import Study
+from flows.terminal import Progress
 from icufed.errors import IcufedError
 from icufed.site import Site
 from modeling.arm_training import ArmTraining

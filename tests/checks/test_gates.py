@@ -30,7 +30,9 @@ DAMAGE_TO_WAREHOUSE = f"""
         set value_as_number = 9000, unit_source_value = 'Hz'
         where measurement_concept_id = {HEART_RATE} and measurement_id % 2 = 0;
     update quality.item_outcomes set reject_reason = 'implausible value' where variable = 'spo2';
-    update staging.events set available_at = occurred_at;
+    create table staging.early as
+        select * replace (occurred_at as available_at) from staging.events;
+    create or replace view staging.events as from staging.early;
     delete from clinical.stay_hour where hour(ends_at) = 3;
 """
 DAMAGE_TO_FEATURES = {

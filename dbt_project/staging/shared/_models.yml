@@ -37,6 +37,45 @@ models:
       - {name: rule, description: The mapping's rule.}
       - {name: is_mapped, description: Whether the item is used.}
 
+  - name: item_meanings
+    description: 'One row per mapped item, and one for each of its values that the mapping lists.'
+    columns:
+      - {name: meaning_id, description: Numbers the rows.}
+      - {name: source_table, description: The source's table.}
+      - {name: item, description: The source's item.}
+      - {name: code, description: 'The listed value, in lower case; null in the item''s own row.'}
+      - {name: has_codes, description: Whether the mapping lists values of the item.}
+      - {name: variable, description: 'Its name in `variables`.'}
+      - {name: rule, description: The mapping's rule.}
+      - {name: score, description: From the mapping.}
+      - {name: factor, description: 'From the mapping, or else 1.'}
+      - {name: offset, description: 'From the mapping, or else 0.'}
+      - {name: item_meaning_id, description: The item's own row.}
+      - {name: kind, description: The variable's kind.}
+      - {name: plausible_min, description: The variable's lowest plausible value.}
+      - {name: plausible_max, description: Its highest.}
+
+  - name: event_values
+    description: What is stored of each row of `events`. Read that view instead.
+    columns:
+      - {name: meaning_id, description: 'Its row in `item_meanings`.'}
+      - {name: source_value, description: What OMOP's source value columns show; null for the item.}
+      - {name: person_id, description: The person.}
+      - {name: stay_id, description: The ICU stay.}
+      - {name: occurred_at, description: 'When it happened, or was drawn.'}
+      - {name: ended_at, description: 'The end, as the source gives it.'}
+      - {name: stored_at, description: 'When the result was released, if the source says.'}
+      - {name: timing, description: How to read the times; null for an instant.}
+      - {name: is_laboratory, description: 'Whether it is a laboratory result, if the source says.'}
+      - {name: value, description: 'The value, in the variable''s unit.'}
+      - {name: source_number, description: The source's number.}
+      - {name: source_text, description: The source's text.}
+      - {name: source_unit, description: The source's unit.}
+      - {name: group_id, description: 'Ties the rows of one blood sample, culture or infusion.'}
+      - {name: route, description: The source's route.}
+      - {name: weight_kg, description: The weight that the source dosed this row by.}
+      - {name: reject_reason, description: Why the row goes no further; null if it does.}
+
   - name: events
     description: >-
       One row per value of a mapped item, converted to our unit and judged on its own.

@@ -59,8 +59,38 @@ unit_tests:
         HR,heart_rate,true
         Alarm,,false
 
+  - name: a_coded_value_keeps_what_it_does_not_change_of_its_item
+    model: item_meanings
+    given:
+      - input: ref('source_items')
+        format: csv
+        rows: |
+          source_table,item,mapped_item,variable,factor,has_codes,is_mapped
+          t,V,v,gcs_verbal,2,true,true
+          t,c,c,creatinine,,false,true
+          t,x,*,,,false,false
+      - input: source('mapping', 'item_mapping')
+        format: csv
+        rows: |
+          source_table,item,value,score,rule
+          t,V,Tube,1,intubated
+          t,c,,,
+      - input: ref('variables')
+        format: csv
+        rows: |
+          variable,kind
+          creatinine,laboratory
+          gcs_verbal,score
+    expect:
+      format: csv
+      rows: |
+        meaning_id,item_meaning_id,item,code,kind,factor,score,rule
+        1,1,V,,score,2,,
+        2,1,V,tube,score,2,1,intubated
+        3,3,c,,laboratory,1,,
+
   - name: fio2_is_read_as_a_fraction_or_a_percentage
-    model: events
+    model: event_values
     given:
       - input: ref('source_events')
         format: csv
@@ -70,26 +100,16 @@ unit_tests:
           t,o2,1,2020-01-01 08:00,40
           t,o2,1,2020-01-01 08:00,4
           t,o2,1,2020-01-01 08:00,140
-      - input: ref('source_items')
+      - input: ref('item_meanings')
         format: csv
         rows: |
-          source_table,item,variable,is_mapped
-          t,o2,fio2,true
-      - input: source('mapping', 'item_mapping')
-        rows: []
+          meaning_id,source_table,item,variable,kind,factor,offset,plausible_min,plausible_max
+          1,t,o2,fio2,ventilator,1,0,21,100
       - input: ref('stays')
         format: csv
         rows: |
           stay_id,person_id
           1,1
-      - input: ref('variables')
-        format: csv
-        rows: |
-          variable,kind,plausible_min,plausible_max
-          fio2,ventilator,21,100
-          temperature,vital,25,45
-          creatinine,laboratory,0.05,30
-          gcs_verbal,score,1,5
     expect:
       format: csv
       rows: |
@@ -100,7 +120,7 @@ unit_tests:
         140,140,implausible value
 
   - name: values_are_converted_decoded_and_read_from_text
-    model: events
+    model: event_values
     given:
       - input: ref('source_events')
         format: csv
@@ -111,40 +131,28 @@ unit_tests:
           t,c,1,2020-01-01 08:00,,<0.1
           t,c,1,2020-01-01 08:00,,lost
           t,c,2,2020-01-01 08:00,1,
-      - input: ref('source_items')
+      - input: ref('item_meanings')
         format: csv
         rows: |
-          source_table,item,mapped_item,variable,factor,offset,has_codes,is_mapped
-          t,f,f,temperature,0.5555555556,-17.7777777778,false,true
-          t,v,v,gcs_verbal,,,true,true
-          t,c,c,creatinine,,,false,true
-      - input: source('mapping', 'item_mapping')
-        format: csv
-        rows: |
-          source_table,item,value,variable,score,rule
-          t,v,Tube,gcs_verbal,1,intubated
+          meaning_id,item_meaning_id,source_table,item,code,has_codes,variable,kind,score,factor,offset,plausible_min,plausible_max
+          1,1,t,c,,false,creatinine,laboratory,,1,0,0.05,30
+          2,2,t,f,,false,temperature,vital,,0.5555555556,-17.7777777778,25,45
+          3,3,t,v,,true,gcs_verbal,score,,1,0,1,5
+          4,3,t,v,tube,true,gcs_verbal,score,1,1,0,1,5
       - input: ref('stays')
         format: csv
         rows: |
           stay_id,person_id
           1,1
-      - input: ref('variables')
-        format: csv
-        rows: |
-          variable,kind,plausible_min,plausible_max
-          fio2,ventilator,21,100
-          temperature,vital,25,45
-          creatinine,laboratory,0.05,30
-          gcs_verbal,score,1,5
     expect:
       format: csv
       rows: |
-        item,value,rule,reject_reason
-        f,37,,
-        v,1,intubated,
-        c,0.1,,
-        c,,,no number
-        c,1,,no ICU stay
+        meaning_id,value,reject_reason
+        2,37,
+        4,1,
+        1,0.1,
+        1,,no number
+        1,1,no ICU stay
 
   - name: a_result_is_known_when_stored_and_a_bedside_value_when_charted
     model: events
@@ -152,35 +160,20 @@ unit_tests:
       vars:
         lab_delay_hours: 1
     given:
-      - input: ref('source_events')
+      - input: ref('event_values')
         format: csv
         rows: |
-          source_table,item,stay_id,occurred_at,stored_at,number
-          t,c,1,2020-01-01 10:00,2020-01-01 11:30,1
-          t,c,1,2020-01-01 10:00,2020-01-01 09:00,2
-          t,c,1,2020-01-01 10:00,,3
-          t,t,1,2020-01-01 10:00,2020-01-01 12:00,37
-      - input: ref('source_items')
+          meaning_id,occurred_at,stored_at,value
+          1,2020-01-01 10:00,2020-01-01 11:30,1
+          1,2020-01-01 10:00,2020-01-01 09:00,2
+          1,2020-01-01 10:00,,3
+          2,2020-01-01 10:00,2020-01-01 12:00,37
+      - input: ref('item_meanings')
         format: csv
         rows: |
-          source_table,item,variable,is_mapped
-          t,c,creatinine,true
-          t,t,temperature,true
-      - input: source('mapping', 'item_mapping')
-        rows: []
-      - input: ref('stays')
-        format: csv
-        rows: |
-          stay_id,person_id
-          1,1
-      - input: ref('variables')
-        format: csv
-        rows: |
-          variable,kind,plausible_min,plausible_max
-          fio2,ventilator,21,100
-          temperature,vital,25,45
-          creatinine,laboratory,0.05,30
-          gcs_verbal,score,1,5
+          meaning_id,kind
+          1,laboratory
+          2,vital
     expect:
       format: csv
       rows: |
