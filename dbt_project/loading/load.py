@@ -1,7 +1,7 @@
 """Read each source file once, keep the rows that the mapping names, and count the others."""
 
 import os
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -30,6 +30,7 @@ from icufed.errors import InputError
 
 TABLES_AT_ONCE = 3
 INSERTED_ROWS = 250_000
+READ_AHEAD = 4
 READERS: dict[str, Callable[[Table, list[Path]], Iterator[pa.RecordBatch]]] = {
     "release": release.read,
     "psv": psv.read,
@@ -120,9 +121,9 @@ def _gathered(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.Table]:
 def _read_ahead(tables: Iterator[pa.Table]) -> Iterator[pa.Table]:
     """Parse the next rows while these are stored."""
     with ThreadPoolExecutor(1) as reader:
-        coming = reader.submit(next, tables, None)
-        while (rows := coming.result()) is not None:
-            coming = reader.submit(next, tables, None)
+        coming = deque(reader.submit(next, tables, None) for _ in range(READ_AHEAD))
+        while (rows := coming.popleft().result()) is not None:
+            coming.append(reader.submit(next, tables, None))
             yield rows
 
 

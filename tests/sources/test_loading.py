@@ -60,7 +60,7 @@ def test_rows_that_are_stored_do_not_stay_in_memory(mimic, monkeypatch):
     monkeypatch.setitem(loading.READERS, "release", read)
     load("mimic_iv", mimic)
     assert len(held) == 20
-    assert held[-1] - held[0] < 8 * loading.INSERTED_ROWS * 6
+    assert held[-1] - held[0] < 8 * loading.INSERTED_ROWS * 10
 
 
 @pytest.mark.parametrize("keep", [0.0, 0.5, 0.999])
