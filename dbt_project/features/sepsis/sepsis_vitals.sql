@@ -16,6 +16,10 @@ with lagged as (
     from {{ ref('stay_hour') }} as hours
     left join {{ ref('known_hour') }} as known
         on hours.person_id = known.person_id and hours.ends_at = known.ends_at
+    {%- if setting('first_window_hour') >= 6 %}
+    -- No window reaches back past admission.
+    where hours.is_in_icu
+    {%- endif %}
     window last_6h as (
         partition by hours.stay_id order by hours.ends_at rows between 5 preceding and current row
     )
