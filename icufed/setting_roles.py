@@ -2,13 +2,14 @@
 
 from enum import Enum, auto
 
-from icufed.site import READING_SETTINGS, WEANING_PREFIXES
+from icufed.site import READING_SETTINGS
 
 # A source's own delay is a fact about its data, and a seed only moves persons between splits.
 _LOCAL = READING_SETTINGS | {"lab_delay_hours", "seed"}
 _SEPSIS_RULE_PREFIXES = ("sepsis_", "sofa_", "suspicion", "cultures", "intubated_gcs")
 _SEPSIS_ROWS = ("first_window_hour", "windows_per_stay")
 _SEPSIS_ONLY_PREFIXES = (*_SEPSIS_RULE_PREFIXES, *_SEPSIS_ROWS, "missingness_indicators")
+_WEANING_ONLY_PREFIXES = ("weaning_", "peep_", "breathing_trial_")
 
 
 class Role(Enum):
@@ -22,7 +23,7 @@ class Role(Enum):
 
 
 def role_of(setting: str, task: str) -> Role:
-    unused = _SEPSIS_ONLY_PREFIXES if task == "weaning" else WEANING_PREFIXES
+    unused = _SEPSIS_ONLY_PREFIXES if task == "weaning" else _WEANING_ONLY_PREFIXES
     if setting in _LOCAL or setting.startswith(unused):
         return Role.NONE
     if setting in (*_SEPSIS_ROWS, "stratify_splits"):

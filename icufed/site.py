@@ -18,8 +18,6 @@ NAME_PATTERN = r"\w[\w .+-]{0,79}(?<![ .])"
 
 # These say how a site's files were saved, so sites that differ in them can still be compared.
 READING_SETTINGS = frozenset({"date_order", "decimal_mark", "encoding", "time_zone"})
-# The names of the settings that only weaning uses start with one of these.
-WEANING_PREFIXES = ("weaning_", "peep_", "breathing_trial_")
 
 Setting = str | int | float | bool
 
