@@ -3,7 +3,7 @@
 import duckdb
 
 from icufed.errors import InputError
-from icufed.tabular import MISSING
+from icufed.spelling import MISSING
 
 _SEXES = "'f', 'female', 'woman', 'm', 'male', 'man', 'u', 'o', 'other', 'x', 'diverse'"
 _UNKNOWN = f"{MISSING}, 'nan', 'unknown', '?', '-'"

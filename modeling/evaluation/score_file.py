@@ -5,12 +5,15 @@ from pathlib import Path
 
 import duckdb
 import polars as pl
+import pyarrow as pa
 
 from icufed.database import connect
 from icufed.encoding import as_utf8
 from icufed.errors import InputError
 from icufed.site import Setting
-from icufed.tabular import Kind, RawTable, Spelling, open_table
+from icufed.spelling import Kind, Spelling
+from icufed.tabular import RawTable, open_table
+from icufed.typed_rows import typed_table
 from modeling.evaluation.results import ONLY_SITE
 
 _REQUIRED = ("stay_id", "predicted_at", "split", "label", "score")
@@ -102,17 +105,7 @@ def read_scores(path: Path, reading: Mapping[str, Setting] = {}) -> dict[str, pl
     """
     with connect() as connection, as_utf8(path, str(reading.get("encoding", "utf-8"))) as readable:
         table = open_table(connection, readable, _REQUIRED)
-        rows = table.typed(_KINDS, Spelling.of(reading))
-        for name, default in _DEFAULTS.items():
-            if name not in rows.columns:
-                rows = rows.project(f"*, {default} as {name}")
-        try:
-            rows.project("* replace (lower(split) as split)").create("scores")
-        except duckdb.ConversionException as error:
-            raise InputError(
-                f"{path} has a column of the wrong type. Times must be dates with a time, and a "
-                f"score one number. {str(error).splitlines()[0]}"
-            ) from error
+        _create_scores(connection, typed_table(table, _KINDS, Spelling.of(reading)))
         _require_one_clock(table)
         _check(connection, path)
         for column in ("person_id", "stay_id", "fold"):
@@ -138,6 +131,14 @@ def read_scores(path: Path, reading: Mapping[str, Setting] = {}) -> dict[str, pl
         """).pl()
     sites = frame.partition_by("site", as_dict=True)
     return {str(site): sites[site,] for (site,) in sorted(sites)}
+
+
+def _create_scores(connection: duckdb.DuckDBPyConnection, typed: pa.Table) -> None:
+    rows = connection.from_arrow(typed)
+    for name, default in _DEFAULTS.items():
+        if name not in rows.columns:
+            rows = rows.project(f"*, {default} as {name}")
+    rows.project("* replace (lower(split) as split)").create("scores")
 
 
 def _require_one_clock(table: RawTable) -> None:

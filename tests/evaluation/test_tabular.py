@@ -1,11 +1,15 @@
 import gzip
-from datetime import datetime
+import random
+from datetime import datetime, timedelta
 
 import pytest
 
+from icufed import typed_rows
 from icufed.database import connect
 from icufed.errors import InputError
-from icufed.tabular import Spelling, open_table
+from icufed.spelling import Spelling
+from icufed.tabular import open_table
+from icufed.typed_rows import typed_table
 
 KINDS = {"stay_id": "text", "taken_at": "timestamp", "value": "number"}
 CLEAN = "stay_id,taken_at,value\n007,2024-01-31 13:00,1234.5\n8,2024-02-01 08:30,\n"
@@ -18,7 +22,8 @@ def read(tmp_path):
     def read_file(content, spelling=None, name="l'export [é].csv"):
         path = tmp_path / name
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return open_table(connect(), path, KINDS).typed(KINDS, spelling).fetchall()
+        rows = typed_table(open_table(connect(), path, KINDS), KINDS, spelling)
+        return [tuple(row.values()) for row in rows.to_pylist()]
 
     return read_file
 
@@ -95,3 +100,42 @@ def test_a_setting_settles_an_ambiguous_file(read):
     with pytest.raises(InputError, match="--set date_order with 'day_first' or 'month_first'"):
         read(content, Spelling(decimal_mark=","))
     assert read(content, Spelling("day_first", ",")) == [("1", datetime(2024, 2, 1), 1.234)]
+
+
+@pytest.mark.parametrize("batch_rows", [1, 2, 3, 100])
+def test_a_late_value_settles_the_reading_of_earlier_batches(read, monkeypatch, batch_rows):
+    monkeypatch.setattr(typed_rows, "BATCH_ROWS", batch_rows)
+    lines = "1;2024-05-06;7\n2;03/03/2024;8\n3;01/02/2024;1.234\n4;02/01/2024;\n5;01/31/2024;1,5"
+    assert read(HEADER + lines) == [
+        ("1", datetime(2024, 5, 6), 7),
+        ("2", datetime(2024, 3, 3), 8),
+        ("3", datetime(2024, 1, 2), 1234),
+        ("4", datetime(2024, 2, 1), None),
+        ("5", datetime(2024, 1, 31), 1.5),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("last_line", "message"),
+    [
+        ("3;01/31/2024;1", "as one kind of timestamp"),
+        ("3;2024-01-01 08:00Z;1", "has a UTC offset"),
+        ("3;31/01/2024;1,234", "is ambiguous"),
+        ("3;31/01/2024", "more or fewer fields"),
+    ],
+)
+def test_a_fault_in_a_later_batch_is_refused(read, monkeypatch, last_line, message):
+    monkeypatch.setattr(typed_rows, "BATCH_ROWS", 1)
+    with pytest.raises(InputError, match=message):
+        read(HEADER + "1;31/01/2024 08:00;1\n2;01/02/2024;2\n" + last_line)
+
+
+@pytest.mark.parametrize("day", ["%d.%m.%Y", "%m/%d/%Y", "%d-%b-%Y", "%B %d, %Y", "%d %B %Y"])
+@pytest.mark.parametrize(
+    "clock", ["", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p"]
+)
+def test_random_times_are_read_as_python_reads_them(read, day, clock):
+    seconds = random.Random(day + clock).sample(range(10**9), 50)
+    texts = [f"{datetime(2000, 1, 1) + timedelta(seconds=one):{day}{clock}}" for one in seconds]
+    rows = read(HEADER + "".join(f"1;{text};1\n" for text in texts))
+    assert [row[1] for row in rows] == [datetime.strptime(text, day + clock) for text in texts]
