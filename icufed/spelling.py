@@ -1,6 +1,6 @@
 """The ways in which people write numbers and times, as SQL, and which of them a file uses."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, Self
 
@@ -15,14 +15,13 @@ MISSING = "'', 'na', 'n/a', 'nat', 'none', 'null', '\\n'"
 _SETTINGS = {"number": "decimal_mark", "timestamp": "date_order"}
 _PLAIN_FORMS = {"number": "1234.5", "timestamp": "2024-01-31 13:00", "boolean": "true or false"}
 # A value has the first clock whose pattern it holds.
-_CLOCKS = {
-    " %I:%M:%S %p": "(?i):.*:.*m",
-    " %I:%M %p": "(?i):.*m",
-    " %H:%M:%S.%f": r":.*\.",
-    " %H:%M:%S": ":.*:",
-    " %H:%M": ":",
-    "": "",
-}
+_CLOCKS = (
+    ("(?i):.*:.*m", "%I:%M:%S %p"),
+    ("(?i):.*m", "%I:%M %p"),
+    (r":.*\.", "%H:%M:%S.%f"),
+    (":.*:", "%H:%M:%S"),
+    (":", "%H:%M"),
+)
 _NAMED_MONTHS = ("%d/%b/%Y", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
 _UTC_OFFSET = r"':\d\d(\.\d+)? ?(Z|UTC|[+-]\d\d(:?\d\d)?)$'"
 
@@ -66,19 +65,6 @@ def _number(value: str, point: str, thousands: str) -> str:
 
 
 def _time(value: str, day_and_month: str) -> str:
-    slashed = rf"regexp_replace(replace({value}, ',', ''), '^(\d+)[.-](\w+)[.-]', '\1/\2/')"
-    # A format that fails is slow, so a value meets only those with its kind of day and clock.
-    days = {r"'^\d+[./-] *\d'": [f"{day_and_month}/%Y"], "''": _NAMED_MONTHS}
-    by_day = "".join(
-        f"when regexp_matches({value}, {day_pattern}) then case "
-        + "".join(
-            f"when regexp_matches({value}, '{pattern}') "
-            f"then try_strptime({slashed}, {[day + clock for day in formats]}) "
-            for clock, pattern in _CLOCKS.items()
-        )
-        + "end "
-        for day_pattern, formats in days.items()
-    )
     # A year must have four digits: DuckDB would read 01/02/24 as a day in the year 1.
     return rf"""(case
         when regexp_matches({value}, '^\d{{4}}[-/]') then case
@@ -86,8 +72,23 @@ def _time(value: str, day_and_month: str) -> str:
                 then timezone('UTC', try_cast({value} as timestamptz))
             else try_cast({value} as timestamp)
         end
-        when regexp_matches({value}, '[ ./-]\d{{4}}\b') then case {by_day} end
+        when regexp_matches({value}, '[ ./-]\d{{4}}\b') then case
+            when regexp_matches({value}, '^\s*\d+[./-]\s*\d')
+                then {_parsed(value, [f"{day_and_month}/%Y"])}
+            else {_parsed(value, _NAMED_MONTHS)}
+        end
     end)"""
+
+
+def _parsed(value: str, days: Sequence[str]) -> str:
+    """A format that fails is slow, so a value meets only those with its kind of clock."""
+    slashed = rf"regexp_replace(replace({value}, ',', ''), '^(\d+)[.-](\w+)[.-]', '\1/\2/')"
+    with_clock = [
+        f"when regexp_matches({value}, '{pattern}')"
+        f" then try_strptime({slashed}, {[f'{day} {clock}' for day in days]})"
+        for pattern, clock in _CLOCKS
+    ]
+    return f"case {' '.join(with_clock)} else try_strptime({slashed}, {list(days)}) end"
 
 
 def integer(value: str) -> str:
@@ -109,9 +110,9 @@ def doubts(kind: Kind, value: str, separator: str | None) -> dict[str, str]:
     tests = {name: f"{way} is null and {is_filled}" for name, way in ways.items()}
     tests["unreadable"] = f"coalesce({', '.join(ways.values())}) is null and {is_filled}"
     if kind in _SETTINGS:
-        tests["ambiguous"] = " != ".join(ways.values())
+        tests["two_ways"] = tests["ambiguous"] = " != ".join(ways.values())
     if kind == "number" and separator != ";":
-        # Outside semicolon files, 1.234 is what it seems.
+        # Outside semicolon files, 1.234 is what it seems, unless a value has a decimal comma.
         tests["ambiguous"] += f" and contains({value}, ',')"
     if kind == "timestamp":
         tests["zoned"] = has_offset(value)
@@ -119,13 +120,14 @@ def doubts(kind: Kind, value: str, separator: str | None) -> dict[str, str]:
     return tests
 
 
-def is_ambiguous(kind: Kind, examples: Examples, spelling: Spelling | None) -> bool:
+def is_unsettled(kind: Kind, examples: Examples, spelling: Spelling | None) -> bool:
+    """Whether a later value could change how an earlier one is read."""
     possible = [way for way in _candidates(kind, spelling) if (kind, way) not in examples]
-    return len(possible) > 1 and (kind, "ambiguous") in examples
+    return len(possible) > 1 and (kind, "two_ways") in examples
 
 
 def only_reading(kind: Kind, examples: Examples, spelling: Spelling | None) -> str:
-    """The way to read every value of this kind. Several may fit, if they agree on them all."""
+    """The way to read every value of this kind. Of several that fit, the first."""
     candidates = _candidates(kind, spelling)
     possible = [way for way in candidates if (kind, way) not in examples]
     advice = f"Write every {kind} like {_PLAIN_FORMS.get(kind)}"
@@ -134,7 +136,7 @@ def only_reading(kind: Kind, examples: Examples, spelling: Spelling | None) -> s
     if not possible:
         values = " and ".join(dict.fromkeys(examples[kind, name] for name in candidates))
         raise InputError(f"cannot read {values} as one kind of {kind}. {advice}.")
-    if is_ambiguous(kind, examples, spelling):
+    if len(possible) > 1 and (kind, "ambiguous") in examples:
         doubt = "decimals or thousands" if kind == "number" else "day first or month first"
         if spelling:
             advice += f", or use --set {_SETTINGS[kind]} with " + " or ".join(map(repr, possible))

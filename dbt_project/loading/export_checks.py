@@ -48,9 +48,10 @@ _CSV_FAULTS = {
 }
 _OMOP_FAULTS = {
     # The CDM's convention for an unknown time is midnight, which would reveal a day's values early.
-    """select count(*) from raw.measurement having count(*) > 0
-    and not coalesce(bool_or(measurement_datetime > date_trunc('day', measurement_datetime)), false)
-    """: (
+    """select count(*) from raw.measurement having count(*) > 0 and not exists (
+        from raw.measurement
+        where timezone(getvariable('zone'), timezone('UTC', measurement_datetime))::time > '00:00'
+    )""": (
         "No measurement has a time of day: measurement_datetime is always empty or midnight. "
         "Hourly scores need it."
     ),
@@ -58,7 +59,9 @@ _OMOP_FAULTS = {
 FAULTS = {"csv": _CSV_FAULTS, "omop": _OMOP_FAULTS}
 
 
-def check_export(warehouse: duckdb.DuckDBPyConnection, source: str) -> None:
+def check_export(warehouse: duckdb.DuckDBPyConnection, source: str, zone: str | None) -> None:
+    """`zone` is where the times were recorded, if they have been converted from it to UTC."""
+    warehouse.execute("set variable zone = ?", [zone or "UTC"])
     for query, message in FAULTS.get(source, {}).items():
         for example in warehouse.sql(f"{query} order by all limit 1").fetchall():
             raise InputError(message.format(*example))

@@ -79,7 +79,7 @@ def load_source(
 
     with ThreadPoolExecutor(TABLES_AT_ONCE) as pool:
         tallies = list(pool.map(load, *zip(*located, strict=True)))
-    check_export(warehouse, source)
+    check_export(warehouse, source, saved.zone)
     return pa.Table.from_pylist([row for tally in tallies for row in tally], TALLY)
 
 

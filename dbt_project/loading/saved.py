@@ -14,7 +14,8 @@ from icufed.errors import InputError
 from icufed.site import Setting
 from icufed.spelling import Kind, Spelling
 from icufed.tabular import RawTable, explaining, open_table
-from icufed.typed_rows import Column, TypedRows
+from icufed.typed_column import Column
+from icufed.typed_rows import TypedRows
 
 KINDS: dict[str, Kind] = {
     "bigint": "integer",
@@ -39,7 +40,7 @@ class SavedReader:
     def __init__(self, settings: Mapping[str, Setting]) -> None:
         self._spelling = Spelling.of(settings)
         self._encoding = str(settings["encoding"])
-        self._zone = None if settings["time_zone"] == "as_written" else str(settings["time_zone"])
+        self.zone = None if settings["time_zone"] == "as_written" else str(settings["time_zone"])
         self._file_by_has_offsets: dict[bool, Path] = {}
 
     def read(
@@ -54,17 +55,21 @@ class SavedReader:
                 if not raw:
                     continue
                 typed = TypedRows(raw, columns, self._spelling, only)
-                for rows, others in typed.batches():
-                    yield rows
-                    if others and not table.is_lookup:
-                        yield others
-            if not self._zone and (has_offsets := typed.has_offsets(times)) is not None:
+                for rows in typed.batches():
+                    if not (table.is_lookup and rows.column_names == [table.item_column]):
+                        yield rows
+            if not self.zone and (has_offsets := typed.has_offsets(times)) is not None:
                 self._require_one_clock(file, has_offsets)
 
     def _column(self, table: Table, name: str) -> Column:
-        zone = self._zone if table.types[name] == "timestamp" else None
         rule, origin = table.derived.get(name, (None, name))
-        return Column(KINDS[table.types[name]], origin, DERIVATIONS[rule] if rule else None, zone)
+        return Column(
+            KINDS[table.types[name]],
+            origin,
+            derive=DERIVATIONS[rule] if rule else None,
+            zone=self.zone if table.types[name] == "timestamp" else None,
+            keeps_days=("lacks_time_of_day", name) in table.derived.values(),
+        )
 
     @contextmanager
     def _open(self, table: Table, file: Path) -> Iterator[RawTable | None]:

@@ -1,6 +1,8 @@
 import gzip
 import random
+from dataclasses import replace
 from datetime import datetime, timedelta
+from pathlib import Path
 
 import pytest
 
@@ -8,8 +10,9 @@ from icufed import typed_rows
 from icufed.database import connect
 from icufed.errors import InputError
 from icufed.spelling import Spelling
-from icufed.tabular import open_table
-from icufed.typed_rows import typed_table
+from icufed.tabular import RawTable, open_table
+from icufed.typed_column import Column
+from icufed.typed_rows import TypedRows, typed_table
 
 KINDS = {"stay_id": "text", "taken_at": "timestamp", "value": "number"}
 CLEAN = "stay_id,taken_at,value\n007,2024-01-31 13:00,1234.5\n8,2024-02-01 08:30,\n"
@@ -139,3 +142,30 @@ def test_random_times_are_read_as_python_reads_them(read, day, clock):
     texts = [f"{datetime(2000, 1, 1) + timedelta(seconds=one):{day}{clock}}" for one in seconds]
     rows = read(HEADER + "".join(f"1;{text};1\n" for text in texts))
     assert [row[1] for row in rows] == [datetime.strptime(text, day + clock) for text in texts]
+
+
+@pytest.mark.parametrize(("last", "numbers"), [("37,5", [1250, 7, 37.5]), ("8", [1.25, 7, 8])])
+def test_one_file_has_one_decimal_mark_however_late_it_shows(read, monkeypatch, last, numbers):
+    monkeypatch.setattr(typed_rows, "BATCH_ROWS", 1)
+    lines = "".join(f"1;2024-01-01;{value}\n" for value in ("1.250", "7", last))
+    assert [row[2] for row in read((HEADER + lines).replace(";", "\t"))] == numbers
+
+
+def test_padded_and_categorical_text_of_a_database_is_read_in_its_zone():
+    rows = connect().sql("""
+        select ' 1/31/2024 08:00' as padded, '2024-01-31' as day, date '2024-01-31' as typed_day,
+            cast('2024-01-31 08:00' as enum ('2024-01-31 08:00')) as category
+    """)
+    columns = {name: Column("timestamp", name, zone="Europe/Berlin") for name in rows.columns}
+    columns |= {
+        f"kept_{name}": replace(columns[name], keeps_days=True) for name in ("day", "typed_day")
+    }
+    [batch] = TypedRows(RawTable(Path("cdm.duckdb"), rows), columns).batches()
+    assert {name: f"{time:%d %H}" for name, time in batch.to_pylist()[0].items()} == {
+        "padded": "31 07",
+        "category": "31 07",
+        "day": "30 23",
+        "typed_day": "30 23",
+        "kept_day": "31 00",
+        "kept_typed_day": "31 00",
+    }

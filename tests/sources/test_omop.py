@@ -71,9 +71,9 @@ def write_cdm(folder, form="csv"):
     return folder
 
 
-def loaded(path):
+def loaded(path, **reading):
     with connect() as warehouse:
-        load_source(warehouse, "omop", str(path))
+        load_source(warehouse, "omop", str(path), reading)
         return {name: warehouse.sql(f"from raw.{name} order by all").fetchall() for name in CDM}
 
 
@@ -162,11 +162,13 @@ def test_a_missing_part_is_refused_by_name(tmp_path):
         locate("omop", in_parts(tmp_path, "001.csv", "003.csv"))
 
 
-def test_a_cdm_that_dates_every_measurement_at_midnight_is_refused(tmp_path):
+@pytest.mark.parametrize("zone", ["as_written", "Europe/Berlin"])
+def test_a_cdm_that_dates_every_measurement_at_midnight_is_refused(tmp_path, zone):
     file = write_cdm(tmp_path) / "MEASUREMENT.csv"
+    assert loaded(tmp_path, time_zone=zone)["measurement"]
     file.write_text(re.sub(r"\d\d:00", "00:00", file.read_text()))
     with pytest.raises(InputError, match="No measurement has a time of day"):
-        loaded(tmp_path)
+        loaded(tmp_path, time_zone=zone)
 
 
 def test_a_cdm_without_measurements_is_refused_by_name(real_data):
