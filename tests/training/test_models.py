@@ -57,7 +57,7 @@ def test_logistic_regression_agrees_with_scikit_learn(data):
     )
     network = model.fit(data, 1, "cpu").predictor
     encoded = network.encoding.encode(data.train.x).numpy()
-    reference = LogisticRegression(C=np.inf, tol=1e-8).fit(encoded, data.train.y)
+    reference = LogisticRegression(alpha=0, tol=1e-8).fit(encoded, data.train.y)
     np.testing.assert_allclose(
         network.score(data.train.x), reference.predict_proba(encoded)[:, 1], atol=2e-3
     )

@@ -60,9 +60,15 @@ class Pruner:
                 splits.append(split)
             else:
                 # The split is left out, and its larger side's subtree takes all of its rows.
-                larger = "left_children" if len(left) > len(right) else "right_children"
-                pending.append((tree[larger][source], node, rows))
+                pending.append((self._larger_child(tree, source, rows), node, rows))
         return Shape(tuple(splits))
+
+    def _larger_child(self, tree: Tree, source: int, rows: NDArray[np.intp]) -> int:
+        """By the tree's own threshold, since the one on the grid may send every value right."""
+        values = self._columns[tree["split_indices"][source]].take(rows)
+        is_below = values < np.float32(tree["split_conditions"][source])
+        goes_left = np.where(np.isnan(values), tree["default_left"][source], is_below)
+        return int(tree["left_children" if goes_left.mean() > 0.5 else "right_children"][source])
 
     def _on_grid(self, tree: Tree, source: int, node: int) -> Split:
         """XGBoost's thresholds are patients' values, the site's extremes among them."""
