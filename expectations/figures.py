@@ -21,7 +21,7 @@ _NAME_SIZE = 7.5
 
 
 def completeness_chart(summary: TaskSummary, episode: str, event: str) -> Chart:
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         histogram = _axes(figure, 0.07, 0.66, 0.4, 0.27)
         edges = np.linspace(0, 100, len(summary.completeness) + 1)
         histogram.stairs([count or 0 for count in summary.completeness], edges, fill=True)
@@ -59,7 +59,7 @@ def completeness_chart(summary: TaskSummary, episode: str, event: str) -> Chart:
 def correlation_chart(
     caption: str, names: Sequence[str], matrix: Sequence[Sequence[float | None]], note: str
 ) -> Chart:
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         axes = _axes(figure, 0.2, 0.21, 0.68, 0.77)
         image = axes.imshow(
             np.array(matrix, float),
@@ -84,12 +84,12 @@ def correlation_chart(
     return chart(caption, draw, width_inches=side * 1.13, height_inches=side, note=note)
 
 
-def _axes(figure: "Figure", left: float, bottom: float, width: float, height: float) -> "Axes":
+def _axes(figure: Figure, left: float, bottom: float, width: float, height: float) -> Axes:
     figure.set_layout_engine(None)
     return figure.add_axes((left, bottom, width, height))
 
 
-def _name_columns(axes: "Axes", names: Sequence[str]) -> None:
+def _name_columns(axes: Axes, names: Sequence[str]) -> None:
     for place, name in enumerate(names):
         axes.text(
             place,

@@ -87,7 +87,7 @@ def is_checked(site: Site) -> bool:
     """Whether the site is as its build left it, so that building it again would change nothing."""
     try:
         checked = _recorded(site)
-    except (CheckError, InputError):
+    except CheckError, InputError:
         return False
     return (
         all((site.folder / name).exists() for name in (summary.FILE, REPORT))

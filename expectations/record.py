@@ -34,7 +34,7 @@ class Record(_Versioned):
             if _Versioned.model_validate_json(text).format_version > FORMAT_VERSION:
                 raise InputError(f"{site.folder} was checked by a later icufed. Upgrade icufed.")
             record = cls.model_validate_json(text)
-        except (OSError, ValidationError):
+        except OSError, ValidationError:
             return None
         return record if record.fingerprint == site.fingerprint else None
 

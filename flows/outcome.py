@@ -24,7 +24,7 @@ class Outcome:
 
     def __str__(self) -> str:
         widths = [max(map(len, column)) for column in zip(*self.table, strict=True)]
-        rows = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in self.table]
+        rows = ["  ".join(map(str.ljust, row, widths, strict=True)).rstrip() for row in self.table]
         return "\n".join([*rows, "", self.finding, *self.notices, f"Report: {self.report}"])
 
 

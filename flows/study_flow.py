@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import cast
 
 from prefect import Task, flow, task
 from prefect.cache_policies import NO_CACHE
@@ -16,8 +16,6 @@ from flows.study import Study
 from flows.terminal import Progress
 from icufed.database import connect
 from icufed.site import Site
-
-Value = TypeVar("Value")
 
 _BYTES_PER_BUILD = 4 * 10**9
 
@@ -65,11 +63,11 @@ def run_steps(
 study_flow = flow(name="icufed-study", validate_parameters=False, persist_result=False)(run_steps)
 
 
-def run_task(name: str, step: Callable[[], Value]) -> Value:
+def run_task[Value](name: str, step: Callable[[], Value]) -> Value:
     return cast(Callable[[], Value], _task(name, step))()
 
 
-def _task(name: str, step: Callable[[], Value]) -> Task[[], Value]:
+def _task[Value](name: str, step: Callable[[], Value]) -> Task[[], Value]:
     """Prefect gets no argument to inspect and stores no result. Builds have their own cache."""
 
     def run() -> Value:

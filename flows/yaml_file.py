@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 from types import UnionType
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 
 import yaml
 from pydantic import BaseModel, ValidationError
@@ -11,12 +11,10 @@ from pydantic import BaseModel, ValidationError
 from flows.typed_yaml import read_as_meant
 from icufed.errors import InputError, unknown_name
 
-Model = TypeVar("Model", bound=BaseModel)
-
 _UNION_MEMBERS = ("bool", "int", "float", "str")
 
 
-def load_yaml_model(path: Path, model: type[Model]) -> Model:
+def load_yaml_model[Model: BaseModel](path: Path, model: type[Model]) -> Model:
     try:
         return model.model_validate(read_as_meant(path.read_text(encoding="utf-8-sig")))
     except OSError as error:

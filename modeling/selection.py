@@ -73,7 +73,7 @@ class Selection(Settings):
     target: Target = "label"
 
     @classmethod
-    def per_fold(cls, plan: TrainingPlan, arm: Arm) -> list["Selection"]:
+    def per_fold(cls, plan: TrainingPlan, arm: Arm) -> list[Selection]:
         count = plan.folds or 0
         folds = [Fold(index=index, count=count, seed=plan.seed) for index in range(count)]
         whole = cls(

@@ -111,14 +111,14 @@ def tree_from_nodes(
     # XGBoost needs each right child to directly follow its sibling.
     inner = np.flatnonzero(left != NO_CHILD)
     order = np.concatenate([[0], np.column_stack([left[inner], right[inner]]).ravel()])
-    new_id = np.argsort(order)
-    is_leaf = left[order] == NO_CHILD
+    # NO_CHILD is -1, so it maps to itself.
+    new_id = np.append(np.argsort(order), NO_CHILD)
     zeros = np.zeros(len(order))
     arrays = {
-        "left_children": np.where(is_leaf, NO_CHILD, new_id[left[order]]),
-        "right_children": np.where(is_leaf, NO_CHILD, new_id[right[order]]),
+        "left_children": new_id[left[order]],
+        "right_children": new_id[right[order]],
         "parents": np.concatenate([[NO_PARENT], new_id[inner].repeat(2)]),
-        "split_indices": np.where(is_leaf, 0, feature[order]),
+        "split_indices": feature[order] * (left[order] != NO_CHILD),
         "split_conditions": threshold_or_value[order].astype(float),
         "default_left": is_missing_left[order].astype(int),
         "split_type": zeros.astype(int),

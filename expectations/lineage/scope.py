@@ -35,9 +35,9 @@ class Term(NamedTuple):
 class Scope:
     model: str
     step: str
-    trace: Callable[[exp.Expr, "Scope"], Relation]
+    trace: Callable[[exp.Expr, Scope], Relation]
     """Analyses a subquery."""
-    parent: "Scope | None" = None
+    parent: Scope | None = None
     order: Order = field(default_factory=Order)
     tables: dict[str, dict[str, Term]] = field(default_factory=dict)
     aliases: dict[str, Term] = field(default_factory=dict)

@@ -47,7 +47,7 @@ class Value:
     needs: frozenset[Need] = frozenset()
     marks: frozenset[Mark] = frozenset()
 
-    def __or__(self, other: "Value") -> "Value":
+    def __or__(self, other: Value) -> Value:
         return Value(self.faults | other.faults, self.needs | other.needs, self.marks | other.marks)
 
     def unmarked(self) -> Self:
@@ -105,5 +105,5 @@ class Order:
                 pending += self.successors.get(bound, ())
         return found
 
-    def copy(self) -> "Order":
+    def copy(self) -> Order:
         return Order(dict(self.successors))

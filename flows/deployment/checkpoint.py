@@ -52,7 +52,7 @@ class Checkpoint:
         try:
             with np.load(file, allow_pickle=False) as stored:
                 return unpack(dict(stored), Round), True
-        except (OSError, ValueError, EOFError, zipfile.BadZipFile):
+        except OSError, ValueError, EOFError, zipfile.BadZipFile:
             pass
         found = ask()
         with private_draft(file) as draft, draft.open("wb") as opened:

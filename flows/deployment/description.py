@@ -1,7 +1,7 @@
 """What a site tells a hub of itself."""
 
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 from expectations.disclosure import rounded_count
 from expectations.summary import Summary
@@ -11,8 +11,6 @@ from icufed.site import Site
 from modeling.arms import TrainingPlan
 from modeling.report.facts import AttritionStep, SourceRows, SplitSize
 from modeling.saved import TrainingSite
-
-Row = TypeVar("Row", SplitSize, AttritionStep, SourceRows)
 
 
 def describe(name: str, site: Site, plan: TrainingPlan) -> Description:
@@ -38,6 +36,6 @@ def shared_size(size: SplitSize) -> SplitSize:
     return rounded
 
 
-def _rounded(row: Row) -> Row:
+def _rounded[Row: (SplitSize, AttritionStep, SourceRows)](row: Row) -> Row:
     cells: list[Any] = [rounded_count(one) if one and type(one) is int else one for one in row]
     return type(row)(*cells)

@@ -76,7 +76,7 @@ def _stacked(record: StayRecord, caption: str, panels: list[Panel], note: str = 
         return None
     heights = [height for _, height, _ in panels]
 
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         grid = figure.subplots(len(panels), sharex=True, squeeze=False, height_ratios=heights)
         for axes, (title, _, draw_panel) in zip(grid[:, 0], panels, strict=True):
             draw_panel(axes)
@@ -100,7 +100,7 @@ def _span(record: StayRecord) -> tuple[float, float]:
     return min([0, *starts, *suspected]) - 1, record.stay["discharged_hour"] + 1
 
 
-def _mark(record: StayRecord, axes: "Axes") -> dict[str, "Artist"]:
+def _mark(record: StayRecord, axes: Axes) -> dict[str, Artist]:
     first, last = _span(record)
     marks: dict[str, Artist] = {
         "before admission": axes.axvspan(first, 0, color=GREY, alpha=0.12, linewidth=0)
@@ -142,7 +142,7 @@ def _end(record: StayRecord, drug: Row) -> float:
     )
 
 
-def _treatment(lanes: Mapping[tuple[str, str], list[tuple[float, float]]], axes: "Axes") -> None:
+def _treatment(lanes: Mapping[tuple[str, str], list[tuple[float, float]]], axes: Axes) -> None:
     for row, ((_, colour), spans) in enumerate(lanes.items()):
         bars = [(start, end - start) for start, end in spans]
         axes.broken_barh(bars, (row - 0.28, 0.56), color=colour, alpha=0.45, linewidth=0)
@@ -152,7 +152,7 @@ def _treatment(lanes: Mapping[tuple[str, str], list[tuple[float, float]]], axes:
     axes.set_ylim(len(lanes) - 0.4, -0.6)
 
 
-def _sofa(record: StayRecord, axes: "Axes") -> None:
+def _sofa(record: StayRecord, axes: Axes) -> None:
     hours = [record.sofa[0] | {"ends_hour": 0}, *record.sofa]
     axes.stackplot(
         [hour["ends_hour"] for hour in hours],
@@ -168,7 +168,7 @@ def _sofa(record: StayRecord, axes: "Axes") -> None:
     axes.locator_params("y", integer=True, nbins=6)
 
 
-def _peep(record: StayRecord, axes: "Axes") -> None:
+def _peep(record: StayRecord, axes: Axes) -> None:
     hours, charted = _points(record)["peep"]
     axes.plot(hours, charted, ".", color=GREY, markersize=3, label="charted")
     for period in record.ventilation:
@@ -186,14 +186,14 @@ def _peep(record: StayRecord, axes: "Axes") -> None:
     axes.locator_params("y", integer=True, nbins=4)
 
 
-def _lines(lines: Mapping[str, Points], axes: "Axes") -> None:
+def _lines(lines: Mapping[str, Points], axes: Axes) -> None:
     for name, (hours, values) in lines.items():
         label = name.upper() if len(lines) > 1 else ""
         marker = "." if len(hours) <= MOST_DOTS else ""
         axes.plot(hours, values, marker=marker, linewidth=0.9, label=label)
 
 
-def _input(record: StayRecord, name: str, measured: Points, colour: str, axes: "Axes") -> None:
+def _input(record: StayRecord, name: str, measured: Points, colour: str, axes: Axes) -> None:
     scored = [hour[name] if hour[name] is not None else nan for hour in record.sofa]
     edges = [0, *(hour["ends_hour"] for hour in record.sofa)]
     axes.plot(*measured, ".", color=GREY, markersize=3)

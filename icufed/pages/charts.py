@@ -55,7 +55,7 @@ class Chart:
 
 def chart(
     caption: str,
-    draw: Callable[["Figure"], object],
+    draw: Callable[[Figure], object],
     *,
     width_inches: float = 10.0,
     height_inches: float = 3.4,

@@ -40,7 +40,7 @@ class Folded:
     """Detail that the reader opens. It is always printed."""
 
     summary: str
-    blocks: Sequence["Block"]
+    blocks: Sequence[Block]
 
 
 Block = str | Notice | Figures | Facts | Table | Chart | Folded

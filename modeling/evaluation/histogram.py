@@ -86,4 +86,5 @@ def quantile(values: Floats, counts: Floats, share: float) -> Floats:
         values[np.minimum((reached <= rank).sum(axis=0), len(values) - 1)]
         for rank in (np.floor(position), np.ceil(position))
     )
-    return np.where(reached[-1] > 0, below + (above - below) * (position % 1), np.nan)
+    between = below + (above - below) * (position % 1)
+    return np.asarray(np.where(reached[-1] > 0, between, np.nan))

@@ -3,13 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Generic, Protocol, TypeVar
+from typing import Any, ClassVar, Protocol
 
 from modeling.arms import Settings
 from modeling.learning import Arrays, Fit, Model, Predictor
 from modeling.rows import Census, Dataset
-
-M = TypeVar("M", bound=Model)
 
 
 @dataclass(frozen=True)
@@ -40,10 +38,10 @@ class Hub(Protocol):
         """
 
 
-Step = Callable[[M, Node, Arrays], Arrays]
+type Step[M: Model] = Callable[[M, Node, Arrays], Arrays]
 
 
-class Method(Settings, ABC, Generic[M]):
+class Method[M: Model](Settings, ABC):
     """Its fields are hyperparameters, and take the place of any that the model has by that name."""
 
     open_steps: ClassVar[tuple[str, ...]] = ()

@@ -30,7 +30,7 @@ class Noise(NamedTuple):
     of_counts: float
 
     @classmethod
-    def for_schedule(cls, of_sums: float, schedule: Schedule) -> "Noise":
+    def for_schedule(cls, of_sums: float, schedule: Schedule) -> Noise:
         signal = schedule.sums * (schedule.sampling_rate / of_sums) ** 2
         share = _SHARE_OF_A_COUNT / (1 - COUNTS * _SHARE_OF_A_COUNT)
         return cls(of_sums, max((share * signal) ** -0.5, _LEAST_NOISE))

@@ -10,7 +10,7 @@ from pydantic import Field, PositiveFloat, PositiveInt
 from scipy.special import expit
 
 from modeling.arms import Privacy
-from modeling.federation.method import Hub, M, Method, Node, Step
+from modeling.federation.method import Hub, Method, Node, Step
 from modeling.learning import Arrays, Model
 from modeling.privacy.accounting import Schedule, noise_for
 from modeling.privacy.curator import Curator
@@ -23,7 +23,7 @@ CENSUS_STEP, ROUND_STEP, CALIBRATION_STEP = "census", "private_round", "private_
 Rate = Annotated[float, Field(ge=0.001, le=1)]
 
 
-class PrivateMethod(Method[M]):
+class PrivateMethod[M: Model](Method[M]):
     """It never reads validation rows, so nothing is stopped early, tuned or personalised."""
 
     replaces: ClassVar[type[Model]]

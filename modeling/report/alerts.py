@@ -111,7 +111,7 @@ def _varied(subject: Subject, caption: str, heading: str, arms: Sequence[str], k
 def _lead_and_sweep(subject: Subject) -> Chart:
     place, arms = subject.pooled_place, subject.drawn_arms
 
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         left, right = figure.subplots(1, 2)
         leads = subject.curves(place, "lead_time", arms)
         longest = max((curve.x[-1] for curve in leads.values()), default=_CAP)

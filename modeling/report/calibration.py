@@ -67,7 +67,7 @@ def _gives_risks(subject: Subject, arm: str) -> bool:
 def _curves(subject: Subject, arms: list[str]) -> Chart:
     place = subject.pooled_place
 
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         first, second, third = figure.subplots(1, 3)
         _draw_reliability(subject, first, arms, "reliability", "As scored")
         _draw_reliability(subject, second, arms, "reliability_recalibrated", "Recalibrated")
@@ -82,9 +82,7 @@ def _curves(subject: Subject, arms: list[str]) -> Chart:
     )
 
 
-def _draw_reliability(
-    subject: Subject, axes: "Axes", arms: list[str], name: str, title: str
-) -> None:
+def _draw_reliability(subject: Subject, axes: Axes, arms: list[str], name: str, title: str) -> None:
     curves = subject.curves(subject.pooled_place, name, arms)
     for arm, (expected, observed) in curves.items():
         axes.plot(100 * expected, 100 * observed, marker="o", ms=3, **subject.line_style(arm))
@@ -94,7 +92,7 @@ def _draw_reliability(
     axes.set(xlim=(0, highest), ylim=(0, highest))
 
 
-def _draw_decisions(subject: Subject, axes: "Axes", arms: list[str]) -> None:
+def _draw_decisions(subject: Subject, axes: Axes, arms: list[str]) -> None:
     curves = subject.curves(subject.pooled_place, "net_benefit", arms)
     for arm, (risks, benefit) in curves.items():
         axes.plot(100 * risks, 100 * benefit, **subject.line_style(arm))

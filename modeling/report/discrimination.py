@@ -72,7 +72,7 @@ def _differences(subject: Subject, metric: str, name: str, spec: str) -> Table:
 def _curves(subject: Subject) -> Chart:
     place = subject.pooled_place
 
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         left, right = figure.subplots(1, 2)
         for axes, name in ((left, "roc"), (right, "precision_recall")):
             for arm, curve in subject.curves(place, name, subject.drawn_arms).items():

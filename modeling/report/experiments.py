@@ -36,7 +36,7 @@ def horizons(subject: Subject) -> Section:
             dtype=float,
         )
 
-        def draw(figure: "Figure") -> None:
+        def draw(figure: Figure) -> None:
             panels = figure.subplots(1, len(places), sharey=True, squeeze=False)[0]
             for axes, place, grid in zip(panels, places, values, strict=True):
                 _draw_grid(axes, grid, values)
@@ -89,7 +89,7 @@ def _contamination(subject: Subject) -> list[Block]:
     if not any(percent for arms in runs.values() for percent, _ in arms):
         return []
 
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         for axes, metric in zip(figure.subplots(1, 2), _METRICS, strict=True):
             for recipe, arms in runs.items():
                 percents = np.array([percent for percent, _ in arms])
@@ -135,7 +135,7 @@ def _recipe(arm: str, training: ArmSummary, *, with_leaks: bool) -> str:
     return " ".join(words)
 
 
-def _draw_grid(axes: "Axes", grid: np.ndarray, scale: np.ndarray) -> None:
+def _draw_grid(axes: Axes, grid: np.ndarray, scale: np.ndarray) -> None:
     known = scale[~np.isnan(scale)]
     low, high = (known.min(), known.max()) if len(known) else (0, 1)
     axes.pcolormesh(grid, vmin=low, vmax=high, edgecolors="white", linewidth=1)

@@ -20,7 +20,7 @@ def forest(subject: Subject) -> Chart:
     sites, arms = subject.evaluation.sites, subject.arms
     places = sites if len(sites) <= len(PALETTE) else [subject.mean_place]
 
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         for axes, metric in zip(
             figure.subplots(1, 2, sharey=True), ("auroc", "auprc"), strict=True
         ):
@@ -38,7 +38,7 @@ def forest(subject: Subject) -> Chart:
 
 
 def draw_intervals(
-    axes: "Axes", labels: Sequence[str], series: Mapping[str, Sequence[Result]]
+    axes: Axes, labels: Sequence[str], series: Mapping[str, Sequence[Result]]
 ) -> None:
     """An undefined result leaves a gap."""
     rows = np.arange(len(labels))

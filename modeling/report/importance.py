@@ -23,7 +23,7 @@ def section(subject: Subject) -> Section:
     drawn = list(by_arm)[:_MOST_ARMS_DRAWN]
     variables = dict.fromkeys(name for rises in by_arm.values() for name in rises)
 
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         largest = {name: max(by_arm[arm].get(name, 0) for arm in drawn) for name in variables}
         names = sorted(variables, key=lambda name: -largest[name])[:_MOST_VARIABLES_DRAWN]
         panels = figure.subplots(1, len(drawn), sharex=True, sharey=True, squeeze=False)[0]

@@ -46,7 +46,7 @@ def _forest(subject: Subject, arm: str, groups: dict[str, list[View]]) -> Chart:
     if subject.evaluation.has_onsets:
         metrics["Alert rate"] = "alert_rate"
 
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         panels = figure.subplots(1, len(metrics), sharey=True)
         for axes, (title, metric) in zip(panels, metrics.items(), strict=True):
             series = {

@@ -159,11 +159,11 @@ class Subject:
         return style | {"color": PALETTE[self.drawn_arms.index(arm)]}
 
     def chart(
-        self, caption: str, draw: Callable[["Figure"], object], height_inches: float, note: str = ""
+        self, caption: str, draw: Callable[[Figure], object], height_inches: float, note: str = ""
     ) -> Chart:
         """A figure with one legend for all its panels. Synthetic data is marked inside the SVG."""
 
-        def draw_marked(figure: "Figure") -> None:
+        def draw_marked(figure: Figure) -> None:
             draw(figure)
             _add_legend(figure)
             if self.synthetic_sites:
@@ -188,7 +188,7 @@ def number_format(metric: str) -> str:
     return next(spec for pattern, spec in _FORMATS.items() if re.search(pattern, metric))
 
 
-def _add_legend(figure: "Figure") -> None:
+def _add_legend(figure: Figure) -> None:
     lines = {str(line.get_label()): line for axes in figure.axes for line in axes.get_lines()}
     named = {label: line for label, line in lines.items() if not label.startswith("_child")}
     if named:

@@ -5,8 +5,6 @@ the hour of the stay, and everything is charted later in that hour. No chart ent
 minute with the start of a ventilation or an infusion, which readers could order either way.
 """
 
-from typing import TypeVar
-
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
@@ -14,7 +12,6 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
-Cell = TypeVar("Cell", bound=np.generic)
 
 MAX_HOURS = 14 * 24
 HOURS = np.arange(MAX_HOURS)
@@ -35,7 +32,7 @@ def wander(rng: np.random.Generator, stays: int, stay: Ints, hour: Ints) -> Floa
     return curve
 
 
-def earlier(grid: NDArray[Cell], hours: int = 1) -> NDArray[Cell]:
+def earlier[Cell: np.generic](grid: NDArray[Cell], hours: int = 1) -> NDArray[Cell]:
     """Each cell's value that many hours before. Outside the grid it is zero."""
     shifted = np.roll(grid, hours, axis=1)
     shifted[:, (hours > HOURS) | (MAX_HOURS + hours <= HOURS)] = 0

@@ -66,7 +66,7 @@ def test_the_challenges_graded_target_is_half_of_what_an_alarm_earns():
 def test_validation_keeps_the_label_and_test_rows_are_never_used(labelling):
     graded, plain = selection(labelling=labelling, target="graded"), selection(labelling=labelling)
     rows = stays("validation")
-    assert all(map(np.array_equal, graded.sample(rows)[1], plain.sample(rows)[1]))
+    assert all(map(np.array_equal, graded.sample(rows)[1], plain.sample(rows)[1], strict=True))
     assert not len(graded.sample(rows)[0].windows)
     assert not any(len(part.windows) for part in graded.sample(stays("test")))
 

@@ -166,7 +166,7 @@ def test_utility_is_the_challenges_normalised_sum(sites, two_sites):
     test = rows_of(sites["a"], "test")
     hours = (test["predicted_at"] - test["onset_at"]).dt.total_hours() - 6
     alarms = test["score"] >= two_sites.result("good", "a", "utility_threshold").value
-    observed = sum(map(earned, hours, alarms))
+    observed = sum(map(earned, hours, alarms, strict=True))
     never = sum(earned(hour, False) for hour in hours)
     best = sum(earned(hour, hour is not None and -12 <= hour <= 3) for hour in hours)
     assert_matches(two_sites, "a", {"utility": (observed - never) / (best - never)})

@@ -168,7 +168,7 @@ def test_the_rows_that_are_kept_do_not_depend_on_other_patients(monkeypatch):
         without, _ = selection.sample(everyone.filter(pl.Series(is_other)))
         kept = [part[is_other[with_them.windows]] for part in with_them]
         kept[0] = kept[0] - is_other.argmax()
-        return all(map(np.array_equal, kept, without))
+        return all(map(np.array_equal, kept, without, strict=True))
 
     assert is_unchanged(PrivateSelection.of(SELECTION))
     assert not is_unchanged(SELECTION)

@@ -24,7 +24,7 @@ def leaf_sums(shapes: Sequence[Shape], rows: Rows, margins: Floats) -> Arrays:
     risk = expit(margins, dtype=np.float64)
     row_gradients, row_hessians = rows.weight * (risk - rows.y), rows.weight * risk * (1 - risk)
     starts, routes = _starts(shapes), [shape.route(rows.columns) for shape in shapes]
-    sizes, spans = np.diff(starts), list(map(slice, starts, starts[1:]))
+    sizes, spans = np.diff(starts), list(map(slice, starts, starts[1:], strict=False))
     gradient, hessian = np.zeros(starts[-1]), np.zeros((starts[-1], starts[-1]))
     for span, route, size in zip(spans, routes, sizes, strict=True):
         gradient[span] = np.bincount(route, row_gradients, size)
@@ -41,7 +41,7 @@ def boosted(shapes: Sequence[Shape], totals: Arrays, model: XGBoost) -> list[Tre
     hessian = np.zeros((starts[-1], starts[-1]))
     hessian[np.triu_indices_from(hessian)] = totals["hessian"]
     trees = []
-    for shape, span in zip(shapes, map(slice, starts, starts[1:]), strict=True):
+    for shape, span in zip(shapes, map(slice, starts, starts[1:], strict=False), strict=True):
         slope, cover = shape.node_sums(gradient[span]), shape.node_sums(hessian.diagonal()[span])
         steps = -slope / np.maximum(cover + model.reg_lambda, _LEAST_CURVATURE)
         values = model.learning_rate * steps[shape.leaves]

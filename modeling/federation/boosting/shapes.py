@@ -64,7 +64,8 @@ class Shape:
         left[inner] = np.arange(1, size, 2)
         features[inner], defaults[inner] = inputs, is_missing_left
         values[inner], values[self.leaves] = GRID[grid_points], leaf_values
-        return tree_from_nodes(left, left + 1, features, values, defaults, **statistics)
+        right = left + (left != NO_CHILD)
+        return tree_from_nodes(left, right, features, values, defaults, **statistics)
 
 
 def pack_shapes(shapes: Sequence[Shape]) -> NDArray[np.uint16]:
