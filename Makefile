@@ -4,12 +4,14 @@ INSTALLED := .venv/.installed
 # Two workers with a thread each: OpenMP threads that outnumber the cores slow each other down.
 PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 
-.PHONY: demo test test-full lint
+.PHONY: demo test test-quick test-full lint
 
 demo: $(INSTALLED)
 	$(BIN)/icufed demo --out out/demo
 
-test: lint
+test: lint test-quick
+
+test-quick: $(INSTALLED)
 	$(PYTEST) -m "not slow"
 
 test-full: lint
